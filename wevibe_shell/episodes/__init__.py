@@ -1,0 +1,1 @@
+"""One key in one worktree, from its first red to its end."""

@@ -1,0 +1,2 @@
+class WvError(Exception):
+    """An expected fault. Its message is one line that names the cause and the cure."""

@@ -1,0 +1,1 @@
+"""Located requests to verify the current change."""

@@ -1,0 +1,1 @@
+"""The one way in: a person decides what reaches a model."""

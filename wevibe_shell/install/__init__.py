@@ -1,0 +1,1 @@
+"""Reversible edits to other programs' files."""

@@ -1,0 +1,1 @@
+"""Memories, signatures and matching. Pure."""

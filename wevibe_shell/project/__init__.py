@@ -1,0 +1,1 @@
+"""The project around a run: root, marker, fingerprint and edits."""

@@ -1,0 +1,1 @@
+"""Output in, failures and passes out. Pure."""
