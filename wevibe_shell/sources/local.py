@@ -1,0 +1,156 @@
+"""The memories on this machine, in SQLite."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from itertools import islice
+
+from wevibe_shell.errors import WvError
+from wevibe_shell.memory import terms
+from wevibe_shell.memory.matching import rank
+from wevibe_shell.memory.model import Match, Memory, Query
+from wevibe_shell.memory.records import from_record, to_record
+from wevibe_shell.sources.local_index import Index
+from wevibe_shell.store.connection import transaction
+
+MAX_MATCHES = 20
+
+
+class LocalStore:
+    """One shelf of memories. Shelves share their tables and see nothing of each other."""
+
+    def __init__(self, db: sqlite3.Connection, shelf: str = "") -> None:
+        self.db = db
+        self.shelf = shelf
+        self.index = Index(db, shelf)
+
+    def search(self, query: Query) -> list[Match]:
+        self._renew_index()
+        numbers = json.dumps(self.index.candidates(query))
+        rows = self.db.execute(
+            "SELECT record FROM memories WHERE number IN (SELECT value FROM json_each(?))", [numbers]
+        )
+        return rank(query, map(_memory, rows))[:MAX_MATCHES]
+
+    def add(self, memory: Memory) -> Memory:
+        """Store a memory, or count it towards the one that it repeats. Returns the stored one."""
+        with transaction(self.db):
+            row = self.db.execute(
+                "SELECT record FROM memories WHERE +shelf = ? AND (same_text = ? OR same_fix = ?) ORDER BY number",
+                [self.shelf, *_repeat_hashes(memory)],
+            ).fetchone()
+            if row:
+                repeated = _memory(row)
+                memory = repeated._replace(seen=repeated.seen + memory.seen)
+            self.put(memory)
+        return memory
+
+    def put(self, memory: Memory) -> None:
+        """Insert, or replace the memory with the same id. Many are fastest inside one transaction."""
+        record = to_record(memory)
+        from_record(record)  # what could not be read back is refused now
+        origin = memory.origin
+        columns = [memory.date, memory.type, origin.fingerprint, origin.name, origin.private, *_repeat_hashes(memory)]
+        with transaction(self.db):
+            self._renew_index()
+            self._delete(memory.id)
+            inserted = self.db.execute(
+                "INSERT INTO memories (shelf, id, date, type, fingerprint, project, private, same_text, same_fix,"
+                " record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [self.shelf, memory.id, *columns, json.dumps(record, ensure_ascii=False, separators=(",", ":"))],
+            )
+            self.index.add(inserted.lastrowid or 0, memory)
+
+    def get(self, id: str) -> Memory | None:
+        row = self.db.execute("SELECT record FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
+        return _memory(row) if row else None
+
+    def find(self, id_or_prefix: str) -> Memory:
+        rows = self.db.execute(
+            "SELECT record FROM memories WHERE shelf = ? AND id >= ? AND id < ? ORDER BY id LIMIT 2",
+            [self.shelf, id_or_prefix, id_or_prefix + "\x7f"],
+        )
+        found = [_memory(row) for row in rows]
+        if not found or not id_or_prefix:
+            raise WvError(f"no memory has the id {id_or_prefix!r}: `wv memory list` shows the ids")
+        if len(found) > 1 and found[0].id != id_or_prefix:
+            raise WvError(f"{id_or_prefix!r} begins both {found[0].id} and {found[1].id}: give more of the id")
+        return found[0]
+
+    def list(
+        self, project: str | None = None, type: str | None = None, text: str | None = None, limit: int | None = None
+    ) -> Iterator[Memory]:
+        """Newest first. `project` is a name or a fingerprint; `text` is any part of the text, in any case."""
+        rows = self.db.execute(
+            "SELECT record FROM memories WHERE shelf = :shelf AND (:type IS NULL OR type = :type)"
+            " AND (:project IS NULL OR :project IN (project, fingerprint)) ORDER BY date DESC, number DESC",
+            {"shelf": self.shelf, "type": type, "project": project},
+        )
+        wanted = (text or "").casefold()
+        return islice((memory for memory in map(_memory, rows) if wanted in memory.text.casefold()), limit)
+
+    def count(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM memories WHERE shelf = ?", [self.shelf]).fetchone()[0])
+
+    def forget(self, id: str) -> None:
+        """Leave no trace. Inside a transaction, the caller must truncate the write-ahead log after its commit."""
+        with transaction(self.db):
+            self._delete(id)
+            self.index.purge()
+        if not self.db.in_transaction:
+            self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def set_private(self, fingerprint: str, private: bool) -> None:
+        rows = self.db.execute(
+            "SELECT record FROM memories WHERE shelf = ? AND fingerprint = ? AND private = ?",
+            [self.shelf, fingerprint, not private],
+        ).fetchall()
+        if rows:
+            with transaction(self.db):
+                for memory in map(_memory, rows):
+                    self.put(memory._replace(origin=memory.origin._replace(private=private)))
+
+    def clear(self) -> None:
+        with transaction(self.db):
+            self.index.clear()
+            self.db.execute("DELETE FROM memories WHERE shelf = ?", [self.shelf])
+
+    def _delete(self, id: str) -> None:
+        row = self.db.execute("SELECT number FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
+        if row:
+            self.db.execute("DELETE FROM memories WHERE number = ?", [row["number"]])
+            self.index.remove(row["number"])
+
+    def _renew_index(self) -> None:
+        """Index the shelf again if another release's terms are in it."""
+        if self.index.version() == terms.VERSION:
+            return
+        with transaction(self.db):
+            self.index.clear()
+            for row in self.db.execute("SELECT number, record FROM memories WHERE shelf = ?", [self.shelf]).fetchall():
+                memory = _memory(row)
+                self.index.add(row["number"], memory)
+                self.db.execute(
+                    "UPDATE memories SET same_text = ?, same_fix = ? WHERE number = ?",
+                    [*_repeat_hashes(memory), row["number"]],
+                )
+            self.index.set_version(terms.VERSION)
+
+
+def _memory(row: sqlite3.Row) -> Memory:
+    return from_record(json.loads(row["record"]))
+
+
+def _repeat_hashes(memory: Memory) -> tuple[int, int | None]:
+    """Memories repeat each other only if the same queries can find them."""
+    audience = f"{memory.origin.fingerprint}!" if memory.origin.private else ""
+    signature = memory.signature
+    if signature and signature.bare:
+        audience += signature.key
+    same_fix = _hash(audience, signature.digest, memory.fix) if signature and memory.fix else None
+    return _hash(audience, memory.text), same_fix
+
+
+def _hash(*parts: str) -> int:
+    return int.from_bytes(hashlib.blake2b("\0".join(parts).encode(), digest_size=8).digest(), signed=True)
