@@ -1,0 +1,91 @@
+"""Lists the files that may differ from a base: from HEAD in git, from nothing outside it."""
+
+import os
+from typing import NamedTuple
+
+from wevibe_shell.paths import wevibe_home
+from wevibe_shell.project.files import is_generated, read_text
+from wevibe_shell.project.git import git
+from wevibe_shell.project.root import Worktree
+
+MAX_FILES = 20_000
+UNBORN = "unborn"
+# Where `git status --porcelain=v2` puts the id in HEAD and the path, for changed and for unmerged files.
+STATUS_FIELDS = {"1": (6, 8), "u": (8, 10)}
+# Such a folder is a virtual environment or a build cache, whatever its name.
+GENERATED_SIGNS = {"pyvenv.cfg", "CACHEDIR.TAG", "CMakeCache.txt"}
+
+
+class Listing(NamedTuple):
+    head: str  # empty outside git
+    bases: dict[str, str]  # each path, with its content id in HEAD or the empty string
+
+
+def list_suspects(worktree: Worktree) -> Listing | None:
+    """None where edits cannot be seen: in the home folder and above it, or among too many files."""
+    covers_home = os.path.join(os.path.realpath(os.path.expanduser("~")), "").startswith(
+        os.path.join(worktree.root, "")
+    )
+    listing = _git_status(worktree.root, untracked=not covers_home) if worktree.git_dir else None
+    if listing is None and not covers_home:
+        listing = _walk(worktree.root)
+    if listing is None:
+        return None
+    own_state = os.path.relpath(os.path.realpath(wevibe_home()), worktree.root) + "/"
+    bases = {path: base for path, base in listing.bases.items() if not path.startswith(own_state)}
+    return Listing(listing.head, bases) if len(bases) <= MAX_FILES else None
+
+
+def _git_status(root: str, untracked: bool) -> Listing | None:
+    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall" if untracked else "-uno")
+    output = git(root, "status", *options)
+    if output is None:
+        return None
+    head, bases = UNBORN, {}
+    for record in os.fsdecode(output).split("\0"):
+        if record.startswith("# branch.oid ") and "(initial)" not in record:
+            head = record.rpartition(" ")[2]
+        elif record.startswith("? ") and not is_generated(record[2:]):
+            bases.setdefault(record[2:].rstrip("/"), "")
+        elif record[:1] in STATUS_FIELDS:
+            base_at, path_at = STATUS_FIELDS[record[0]]
+            fields = record.split(" ", path_at)
+            bases[fields[path_at]] = object_or_none(fields[base_at])
+    return Listing(head, _without_generated_folders(bases))
+
+
+def object_or_none(object_id: str) -> str:
+    """git spells "no such file" as an id of zeros; wv spells it as the empty string."""
+    return object_id if object_id.strip("0") else ""
+
+
+def _without_generated_folders(bases: dict[str, str]) -> dict[str, str]:
+    signs = (path.rpartition("/") for path in bases)
+    folders = tuple(folder + "/" for folder, _, name in signs if folder and name in GENERATED_SIGNS)
+    return {path: base for path, base in bases.items() if base or not path.startswith(folders)}
+
+
+def _walk(root: str) -> Listing | None:
+    from pathspec import GitIgnoreSpec
+
+    found: dict[str, str] = {}
+    rules: dict[str, GitIgnoreSpec] = {}
+
+    def wanted(path: str) -> bool:
+        ignored = (spec.match_file(path.removeprefix(at)) for at, spec in rules.items() if path.startswith(at))
+        return not is_generated(path) and not any(ignored)
+
+    seen = 0
+    for directory, folders, files in os.walk(root):
+        prefix = "" if directory == root else os.path.relpath(directory, root) + "/"
+        if prefix and not GENERATED_SIGNS.isdisjoint(files):
+            folders.clear()
+            continue
+        seen += len(folders) + len(files)
+        if seen > MAX_FILES:
+            return None
+        if ".gitignore" in files:
+            rules[prefix] = GitIgnoreSpec.from_lines((read_text(root, prefix + ".gitignore") or "").splitlines())
+        folders[:] = [name for name in folders if wanted(f"{prefix}{name}/")]
+        found.update((prefix + name, "") for name in files if wanted(prefix + name))
+    return Listing("", found)

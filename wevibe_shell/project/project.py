@@ -1,0 +1,34 @@
+"""A worktree with all that wv knows about it. The costly facts are found on first use."""
+
+import os
+from functools import cached_property
+
+from wevibe_shell.project.fingerprint import project_address
+from wevibe_shell.project.marker import Marker
+from wevibe_shell.project.root import Worktree
+from wevibe_shell.project.signals import Signals, harvest
+from wevibe_shell.redact import redact
+from wevibe_shell.text import digest
+
+
+class Project:
+    def __init__(self, worktree: Worktree) -> None:
+        self.worktree = worktree
+        self.root = worktree.root
+        self.marker = Marker(worktree)
+
+    @cached_property
+    def address(self) -> str:
+        return project_address(self.worktree)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.address)
+
+    @cached_property
+    def name(self) -> str:
+        return redact(os.path.basename(self.address))
+
+    @cached_property
+    def signals(self) -> Signals:
+        return harvest(self.root)

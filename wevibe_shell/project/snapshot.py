@@ -1,0 +1,120 @@
+"""The project's files as a run saw them: HEAD, and the content id of each file that differs from it."""
+
+import hashlib
+import os
+import stat
+from typing import NamedTuple
+
+from wevibe_shell.project.files import as_text, is_lock_file, is_source
+from wevibe_shell.project.git import git
+from wevibe_shell.project.history import History, read_history
+from wevibe_shell.project.listing import list_suspects
+from wevibe_shell.project.root import Worktree
+from wevibe_shell.redact import is_secret_file, redact
+
+ABSENT = ""
+UNKNOWN = "unknown"
+MAX_HASHED_BYTES = 32_000_000
+MAX_READ_BYTES = 256_000_000
+MAX_COPIED_BYTES = 16_000_000
+# In a shorter run, a source file that wv has not seen before is taken for the run's own work.
+LONG_RUN_SECONDS = 1.0
+
+Window = tuple[float, float]
+
+
+class Entry(NamedTuple):
+    id: str  # as git names a blob, so that it compares with HEAD
+    base: str  # its id in HEAD
+    stamp: str = ""  # while this holds, the file is not read again
+    by_run: bool = False
+
+
+class Snapshot(NamedTuple):
+    head: str
+    history: History
+    files: dict[str, Entry]
+
+
+class Camera:
+    """Takes one snapshot. `copies` then holds the redacted text of each content that is new in it."""
+
+    def __init__(self, worktree: Worktree, previous: Snapshot | None, run: Window, earlier_runs: list[Window]) -> None:
+        self.worktree = worktree
+        self.previous = previous.files if previous else {}
+        self.run = run
+        self.runs = [run, *earlier_runs]
+        self.copies: dict[str, str] = {}
+        self.head = ""
+        self.bytes_read = self.bytes_copied = 0
+
+    def take(self) -> Snapshot | None:
+        listing = list_suspects(self.worktree)
+        if listing is None:
+            return None
+        self.head = listing.head
+        # Source files first, so that data files are the ones left out when a budget runs out.
+        paths = sorted(listing.bases, key=lambda path: (not is_source(path), path))
+        files = {path: self._entry(path, listing.bases[path]) for path in paths}
+        return Snapshot(listing.head, read_history(self.worktree), files)
+
+    def _entry(self, path: str, base: str) -> Entry:
+        before = self.previous.get(path)
+        try:
+            status = os.lstat(os.path.join(self.worktree.root, path))
+        except OSError:
+            return Entry(ABSENT, base)
+        if stat.S_ISDIR(status.st_mode):
+            return Entry(self._inner_repository_id(path), base)
+        stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+        if before and before.stamp == stamp:
+            return before._replace(base=base)
+        started, ended = self.run
+        if not is_source(path):
+            by_run = any(start <= status.st_mtime <= end for start, end in self.runs)
+            by_run = by_run or bool(before and before.by_run and not base)
+        elif not started <= status.st_mtime <= ended:
+            by_run = False
+        elif (before and not before.by_run) or base or ended - started >= LONG_RUN_SECONDS:
+            # Saved while the run went on, so it is the next run that sees the change.
+            return Entry(before.id if before else base or UNKNOWN, base)
+        else:
+            by_run = True
+        return Entry(self._read(path, status, copy=not by_run), base, stamp, by_run)
+
+    def _read(self, path: str, status: os.stat_result, copy: bool) -> str:
+        full = os.path.join(self.worktree.root, path)
+        too_large = status.st_size > min(MAX_HASHED_BYTES, MAX_READ_BYTES - self.bytes_read)
+        try:
+            if stat.S_ISLNK(status.st_mode):
+                return object_id(self.head, os.fsencode(os.readlink(full)))
+            if too_large or not stat.S_ISREG(status.st_mode):
+                return f"size {status.st_size}"
+            with open(full, "rb") as file:
+                data = file.read()
+        except OSError:
+            return UNKNOWN
+        self.bytes_read += len(data)
+        content_id = object_id(self.head, data)
+        if copy and may_be_diffed(path) and self.bytes_copied < MAX_COPIED_BYTES and (text := as_text(data)) is not None:
+            self.bytes_copied += len(data)
+            self.copies[content_id] = redact(text)
+        return content_id
+
+    def _inner_repository_id(self, path: str) -> str:
+        """A submodule counts as one file that changes with anything tracked in it."""
+        root = os.path.join(self.worktree.root, path)
+        if not os.path.exists(os.path.join(root, ".git")):
+            return ABSENT
+        diff = git(root, "diff-index", "-p", "--no-ext-diff", "--no-textconv", "HEAD")
+        return object_id(self.head, (git(root, "rev-parse", "HEAD") or b"") + (diff or b""))
+
+
+def may_be_diffed(path: str) -> bool:
+    return not is_secret_file(path) and not is_lock_file(path)
+
+
+def object_id(head: str, data: bytes, kind: bytes = b"blob") -> str:
+    """git's id for the data, by the hash that the repository with this HEAD uses."""
+    algorithm = hashlib.sha256 if len(head) == 64 else hashlib.sha1
+    return algorithm(b"%b %d\0%b" % (kind, len(data), data), usedforsecurity=False).hexdigest()
