@@ -1,8 +1,10 @@
 """What goes into a parser and what comes out."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 WHOLE_COMMAND = "command"
+
+Verdict = Literal["passed", "skipped", "unknown"]
 
 
 class Invocation(NamedTuple):
@@ -27,3 +29,8 @@ class Failure(NamedTuple):
     file: str | None = None  # relative to the root
     line: int | None = None
     files: tuple[str, ...] = ()  # the project's files that the failure names, relative to the root
+    # The rest is kept for the verdict of a later run.
+    folder: str = ""  # where the tool ran, relative to the root; in a workspace, the package's folder
+    package: str | None = None  # the workspace package's name, where the output gave one
+    ran: int | None = None  # how many tests the run ran, skipped ones aside, if it ran all that it selected
+    ran_in_file: int | None = None  # the same for the test's file or binary, if all of that was selected

@@ -1,0 +1,106 @@
+"""Finds a tool and its arguments in a command line, behind launchers and shells."""
+
+import re
+import shlex
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from wevibe_shell.runners.dialects import DIALECTS
+
+Command = tuple[str, ...]
+
+SHELLS = frozenset({"sh", "bash", "zsh", "dash"})
+PACKAGE_MANAGERS = frozenset({"npm", "pnpm", "yarn", "bun", "turbo", "lerna", "nx"})
+# Programs that run a tool which is named later on the same command line.
+LAUNCHERS = frozenset(
+    {"python", "pypy", "uv", "uvx", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "pipx", "coverage"}
+    | {"npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "c8", "nyc", "cross-env", "dotenv", "bundle", "php", "rustup"}
+    | {"env", "time", "timeout", "nice", "xvfb-run", "stdbuf", "ccache", "docker", "docker-compose", "podman"}
+)
+_SPELLINGS = {"py.test": "pytest", "_mocha": "mocha", "nodejs": "node", "gmake": "make"}
+_VERSION = re.compile(r"(?<=[a-z+])-?\d[\d.]{0,8}$|\.[cm]?js$|@[\w.]{1,20}$")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+
+
+def program(word: str) -> str:
+    """A program's plain name: `.venv/bin/python3.12` is `python`."""
+    name = word.rpartition("/")[2]
+    return name if name in LAUNCHERS else _SPELLINGS.get(name) or _VERSION.sub("", name)
+
+
+def split_script(script: str) -> list[Command]:
+    """The simple commands of a line of shell, without their redirections."""
+    lexer = shlex.shlex(re.sub(r"(?<!\S)[\d&]?>>?(?:&\d| ?[^\s;&|]+)", "", script), posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    found: list[list[str]] = [[]]
+    try:
+        for word in lexer:
+            if word and not word.strip("();|&"):
+                found.append([])
+            else:
+                found[-1].append(word)
+    except ValueError:  # an open quote: this was no command
+        return []
+    return [tuple(words) for words in found if words]
+
+
+@lru_cache(maxsize=256)
+def simple_commands(argv: Command) -> tuple[Command, ...]:
+    """The command itself, or the commands of its script if it is `sh -c SCRIPT`."""
+    if len(argv) > 2 and program(argv[0]) in SHELLS:
+        for index, word in enumerate(argv[1:-1], 1):
+            if word.startswith("-") and not word.startswith("--") and word.endswith("c"):
+                return tuple(split_script(argv[index + 1].replace("\n", " ; ")))
+    return (argv,) if argv else ()
+
+
+def changed_folder(argv: Command) -> str:
+    """Where `sh -c 'cd FOLDER && ...'` goes first, or ""."""
+    first = next(iter(simple_commands(argv)), ())
+    return first[1] if len(first) == 2 and first[0] == "cd" else ""
+
+
+def _find(command: Command, programs: Iterable[str]) -> int | None:
+    """Where one of the programs stands as the thing that is run."""
+    launched = False
+    for index, word in enumerate(command):
+        if _ASSIGNMENT.match(word):
+            continue
+        name = program(word)
+        if name in programs and not (index and command[index - 1] in ("--with", "--package", "--from", "install")):
+            return index
+        launched = launched or name in LAUNCHERS or name == "node"
+        if not launched:
+            break
+    return None
+
+
+def arguments_of(commands: Sequence[Command], programs: Sequence[str]) -> Command | None:
+    for command in commands:
+        if (index := _find(command, programs)) is not None:
+            return command[index + 1 :]
+    return None
+
+
+@lru_cache(maxsize=256)
+def tool_of(command: Command) -> tuple[str, Command] | None:
+    """The build or test tool that the command runs directly, and its arguments."""
+    index = _find(command, DIALECTS.keys() - {"node"})
+    if index is None:
+        index = _find(command, ("node",))
+    return None if index is None else (program(command[index]), command[index + 1 :])
+
+
+def runs_scripts(command: Command) -> bool:
+    return bool(command) and program(command[0]) in PACKAGE_MANAGERS
+
+
+@lru_cache(maxsize=256)
+def target(argv: Command) -> Command:
+    """The programs that a command line runs, whatever launches them."""
+    found = []
+    for command in simple_commands(argv):
+        tool = tool_of(command)
+        name = tool[0] if tool else program(command[0])
+        found.append("npm" if name in ("pnpm", "yarn") else name)
+    return tuple(found)

@@ -1,0 +1,32 @@
+"""A first look at a run that exited with 0. It imports nothing, as every green run pays for it."""
+
+# Every runner's failing output holds one of these, and its ordinary green output none.
+SIGNS = (
+    b"FAIL",
+    b"ERROR",
+    b"error:",
+    b"error[",
+    b"error\x1b",
+    b"error TS",
+    b" error ",
+    b"Error",
+    b"error(s)",
+    b"not ok ",
+    b"(fail)",
+    b" failing",
+    b"Failed",
+    b"fixable with",
+    b"panic:",
+    b"undefined reference",
+    b".go:",
+    "✖".encode(),
+    "✗".encode(),
+)
+# These words are harmless after a count of zero: "0 failed", "0 failures", "0 errors".
+COUNTED = (b" failed", b" failure", b" error")
+
+
+def may_be_red(output: bytes) -> bool:
+    if any(sign in output for sign in SIGNS):
+        return True
+    return any(output.count(word) > output.count(b" 0" + word) for word in COUNTED)

@@ -1,0 +1,99 @@
+"""Sorts the words of a command line: those that choose tests, and those that can change a result."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from wevibe_shell.runners import commands
+from wevibe_shell.runners.dialects import DIALECTS, SCRIPT_DIALECTS, Dialect
+
+# Commands that only set the scene for a tool, or show its output.
+_SCENERY = frozenset({"echo", "tail", "head", "tee", "cat", "true", "set", "source", ".", "export"})
+
+
+class Argument(NamedTuple):
+    option: str  # "" for a path, a filter or another bare word
+    value: str | None = None
+
+    def __str__(self) -> str:
+        if not self.option or self.value is None:
+            return self.option or self.value or ""
+        return self.option + ("=" if self.option.startswith("--") else " ") + self.value
+
+
+def behaviour_options(argv: Sequence[str]) -> tuple[str, ...]:
+    """The options that can change a result, each with its value."""
+    return tuple(str(argument) for argument, role in _sorted_words(tuple(argv)) if role == "behaves")
+
+
+def selection(argv: Sequence[str]) -> tuple[str, ...]:
+    """The arguments that choose what is run: subcommands, scripts, paths, filters."""
+    return _selection(tuple(argv))
+
+
+def parse_arguments(words: Sequence[str], dialect: Dialect) -> list[Argument]:
+    """A tool's words as options with their values, and bare words. `-xvk a` gives three options."""
+    known = _options(dialect)
+    found = []
+    rest = list(reversed(words))
+    while rest:
+        word = rest.pop()
+        if word == "--":
+            continue
+        if not word.startswith("-") or word == "-":
+            found.append(Argument("", word))
+            continue
+        name, equals, value = word.partition("=")
+        if name not in known and word[:2] in known:
+            name, value = word[:2], word[2:]
+            if not known[name].takes_value and not all("-" + letter in known for letter in value[:1]):
+                found.append(Argument(word))
+            elif known[name].takes_value:
+                found.append(Argument(name, value))
+            else:
+                found.append(Argument(name))
+                rest.append("-" + value)
+        elif not equals and name in known and known[name].takes_value and rest and not rest[-1].startswith("-"):
+            found.append(Argument(name, rest.pop()))
+        else:
+            found.append(Argument(name, value if equals else None))
+    return found
+
+
+def role_of(argument: Argument, dialect: Dialect) -> str:
+    """The field of Dialect that the argument falls under."""
+    if not argument.option:
+        return "selects"
+    option = _options(dialect).get(argument.option)
+    return option.role if option else "behaves"
+
+
+class _Option(NamedTuple):
+    role: str
+    takes_value: bool
+
+
+@lru_cache
+def _options(dialect: Dialect) -> dict[str, _Option]:
+    return {
+        name.rstrip("="): _Option(role, name.endswith("="))
+        for role, names in dialect._asdict().items()
+        for name in names.split()
+    }
+
+
+@lru_cache(maxsize=256)
+def _selection(argv: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(str(argument) for argument, role in _sorted_words(argv) if role == "selects")
+
+
+def _sorted_words(argv: tuple[str, ...]) -> Iterator[tuple[Argument, str]]:
+    for command in commands.simple_commands(argv):
+        name, words = commands.tool_of(command) or (commands.program(command[0]), command[1:])
+        if name in _SCENERY:
+            continue
+        dialect = DIALECTS.get(name) or SCRIPT_DIALECTS.get(name, Dialect())
+        for argument in parse_arguments(words, dialect):
+            if argument == Argument("", "run") and (name == "vitest" or name in commands.PACKAGE_MANAGERS):
+                continue
+            yield argument, role_of(argument, dialect)

@@ -1,0 +1,75 @@
+"""Line prefixes that CI systems and task runners add, and the interleaved streams that they tell apart."""
+
+import re
+from typing import NamedTuple
+
+SAMPLE = 20_000  # characters from each end of the log that decide whether it has prefixes
+
+_START = r"(?:\r|\x1b\[\d?[KG])*"
+_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
+# GitHub Actions (also as `gh run view --log` prints it), Jenkins and `docker build`.
+_STAMP = rf"^(?:[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t)?\ufeff?(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$)(?:##\[\w+\])?"
+
+
+class Style(NamedTuple):
+    """One way to label lines. The pattern's groups `package` and `folder` say whose line it is."""
+
+    hint: str  # the style is not tried without this text
+    pattern: str
+    proof: str | None = None  # shows that the style is in use; without it, most lines must have the prefix
+    needs_proof: bool = False  # ordinary lines look like this prefix
+
+
+STYLES = (
+    Style(" |", rf"(?P<label>[A-Za-z][\w.-]{{0,80}}) +\|(?: {_TIME})?", r"(?m)^Attaching to \w"),  # docker compose
+    Style(":", r"(?P<label>(?P<package>[@\w/][\w./-]{0,80}):[A-Za-z][\w:-]{0,60}):", r": cache (?:miss|hit|bypass)"),
+    Style("$ ", r"(?P<label>(?P<folder>[\w.@/-]{1,200}) [\w:-]{1,60})(?::|(?=\$ ))", r"(?m)^\S+ [\w:-]+\$ ", True),
+    Style("]:", r"\[(?P<label>(?P<package>[@\w][\w./-]{0,80}))\]:"),  # yarn workspaces foreach
+    Style("] ", r"\[(?P<label>(?!gw\d|[A-Z]+\])[\w:-]{1,40})\]"),  # concurrently
+)
+
+
+class Stream(NamedTuple):
+    text: str
+    package: str | None = None
+    folder: str | None = None
+
+
+def split_streams(text: str) -> list[Stream]:
+    """The text without its prefixes: first the lines that have none, then one stream a label."""
+    if _on_most_lines(_STAMP, _sample(text)):
+        text = re.sub(_STAMP, "", text, flags=re.MULTILINE)
+    sample = _sample(text)
+    for style in STYLES:
+        if style.hint not in sample:
+            continue
+        pattern = rf"^{_START}{style.pattern}(?: |\r?$|(?=\$ ))"
+        proven = style.proof is not None and re.search(style.proof, sample) is not None
+        if proven or (not style.needs_proof and _on_most_lines(pattern, sample)):
+            return _by_label(text, re.compile(pattern))
+    return [Stream(text)]
+
+
+def _sample(text: str) -> str:
+    return text if len(text) <= 2 * SAMPLE else text[:SAMPLE] + text[-SAMPLE:]
+
+
+def _on_most_lines(pattern: str, sample: str) -> bool:
+    lines = [line for line in sample.split("\n") if line]
+    match = re.compile(pattern).match
+    return 2 * sum(1 for line in lines if match(line)) > len(lines)
+
+
+def _by_label(text: str, prefix: re.Pattern[str]) -> list[Stream]:
+    unlabelled: list[str] = []
+    labelled: dict[str, tuple[re.Match[str], list[str]]] = {}
+    for line in text.split("\n"):
+        if match := prefix.match(line):
+            labelled.setdefault(match["label"], (match, []))[1].append(line[match.end() :])
+        else:
+            unlabelled.append(line)
+    streams = [Stream("\n".join(unlabelled))]
+    for match, lines in labelled.values():
+        owner = match.groupdict()
+        streams.append(Stream("\n".join(lines), owner.get("package"), owner.get("folder")))
+    return streams

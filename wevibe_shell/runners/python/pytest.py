@@ -1,0 +1,164 @@
+"""pytest. A test's identity is its node id, from the root; a file that does not load has its path."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from wevibe_shell.runners import commands, paths
+from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.protocol import Reading, Section
+from wevibe_shell.runners.python.pytest_errors import read_error
+from wevibe_shell.runners.python.pytest_failures import Found, name_failures
+from wevibe_shell.runners.python.pytest_report import Parts, split_node, split_run
+from wevibe_shell.runners.python.pytest_runs import Run, find_runs
+from wevibe_shell.runners.python.pytest_selection import Selection, read_selection
+from wevibe_shell.runners.python.pytest_verdicts import FileCount, Finished
+from wevibe_shell.runners.python.tracebacks import Traceback
+
+_CONFTEST = re.compile(r"\w+ while loading conftest '(.+)'\.$")
+_ONLY_SUBTESTS = re.compile(r"contains \d+ failed sub|contains [\d .a-z]*\.\.\.$")
+_LETTERS = {"PASSED": ".", "FAILED": "F", "ERROR": "E", "SKIPPED": "s", "XFAIL": "x", "XPASS": "X"}
+
+
+def read(section: Section) -> list[Reading]:
+    tool = commands.tool_of(section.invocation.argv)
+    runs = find_runs(section.lines, only_one=tool is not None and tool[0] == "pytest")
+    words = section.arguments("pytest")
+    # With several runs in one log, there is no telling which of them the arguments belong to.
+    chosen = None if words is None or len(runs) > 1 else read_selection(words, section.invocation.root, section.folder)
+    readings = [reading for run in runs if (reading := _read_run(run, section, chosen))]
+    return readings or list(_conftest_errors(section))
+
+
+def _read_run(run: Run, section: Section, chosen: Selection | None) -> Reading | None:
+    parts = split_run(run.lines)
+    totals = run.totals if run.totals is not None else _totals_from_marks(run, parts)
+    if totals is None and not (any(parts) or any("est session starts" in line for line in run.lines[:5])):
+        return None
+    base = _where_it_ran(run, parts, section)
+    found = name_failures(parts, totals, lambda: _only_file(chosen, section))
+    counts = totals or {}
+    ran = counts.get("passed", 0) + counts.get("xpassed", 0)
+    ran += len({item.node for item in found if item.phase in ("call", "setup") and not item.subtest})
+    failures = [_failure(item, base) for item in found if not _only_has_failed_subtests(item)]
+    red = counts.get("failed", 0) + counts.get("error", 0)
+    outcomes = [(one.word, _rooted(split_node(one.text, {})[0], base)) for one in parts.progress + parts.summary]
+    crashed = any(line.startswith(("INTERNALERROR>", "ERROR: ")) for line in (*run.lines[:3], *run.lines[-40:]))
+    reading = Reading(
+        failures,
+        [run.span],
+        passed={node for word, node in outcomes if word in ("PASSED", "XPASS")}
+        - {_rooted(f.node, base) for f in found},
+        skipped={node for word, node in outcomes if word in ("SKIPPED", "XFAIL")},
+        red=red > 0,
+        tests_ran=ran > 0,
+        ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not crashed,
+        interrupted=any("KeyboardInterrupt" in stop for stop in parts.stops),
+    )
+    stopped = any("during collection" not in stop for stop in parts.stops)
+    if totals is None or stopped or len(found) < red or (crashed and section.invocation.exit_code in (3, 4)):
+        return reading
+    finished = Finished(
+        section,
+        chosen,
+        totals,
+        ran,
+        _file_counts(parts, found, totals, base),
+        failing=frozenset(_rooted(item.node, base) for item in found if not item.subtest),
+        unloaded=frozenset(failure.identity for failure in failures if failure.name is None),
+    )
+    return reading._replace(failures=[_counted(one, finished) for one in failures], unlisted=finished.verdict)
+
+
+def _totals_from_marks(run: Run, parts: Parts) -> dict[str, int] | None:
+    """With -qq there is no last line, but the progress still gets to 100%."""
+    if parts.marks.keys() != {""} or not any(line.endswith("[100%]") for line in run.lines):
+        return None
+    letters = Counter(parts.marks[""])
+    names = {".": "passed", "F": "failed", "u": "failed", "E": "error", "s": "skipped", "x": "xfailed", "X": "xpassed"}
+    totals: Counter[str] = Counter()
+    for letter, name in names.items():
+        totals[name] += letters[letter]
+    return dict(+totals)
+
+
+def _where_it_ran(run: Run, parts: Parts, section: Section) -> Section:
+    """A script may change folder unseen. It did if the printed paths would otherwise lie outside the rootdir."""
+    header = next((line for line in run.lines[:12] if line.startswith("rootdir: /")), None)
+    printed = next((text for text in (*parts.marks, *(one.text for one in parts.progress + parts.summary))), "")
+    if header and printed and not commands.tool_of(section.invocation.argv):
+        rootdir = section.path(header.removeprefix("rootdir: ").partition(", ")[0])
+        if not rootdir.startswith("/") and not paths.is_within(section.path(printed.partition("::")[0]), rootdir):
+            return section._replace(folder=rootdir)
+    return section
+
+
+def _only_file(chosen: Selection | None, section: Section) -> str:
+    files = {target.partition("::")[0] for target in chosen.targets} if chosen else set()
+    return f"{section.invocation.root}/{files.pop()}" if len(files) == 1 and min(files).endswith(".py") else ""
+
+
+def _rooted(node: str, section: Section) -> str:
+    file, colons, names = node.partition("::")
+    return (section.path(file) if file else "") + colons + names
+
+
+def _only_has_failed_subtests(item: Found) -> bool:
+    return _ONLY_SUBTESTS.match(item.block.lines[-1] if item.block and item.block.lines else item.message) is not None
+
+
+def _failure(item: Found, section: Section) -> Failure:
+    error = read_error(item.block.lines) if item.block else Traceback(item.message, [], item.message)
+    node = _rooted(item.node, section)
+    file, _, names = node.partition("::")
+    is_test = item.phase != "collecting"
+    return Failure(
+        "pytest",
+        f"{node}\t{item.subtest}" if item.subtest else node,
+        error.message or item.message or "failed",
+        error.detail,
+        test=f"{node} {item.subtest}".rstrip() if is_test else None,
+        name=re.split(r"::|\.", names.partition("[")[0])[-1] if is_test else None,
+        file=file or None,
+        line=next((frame.line for frame in error.frames if section.path(frame.path) == file), None),
+        files=section.project_files([item.node.partition("::")[0], *(frame.path for frame in error.frames[::-1])]),
+    )
+
+
+def _file_counts(
+    parts: Parts, found: list[Found], totals: dict[str, int], base: Section
+) -> dict[str, FileCount] | None:
+    """How many tests of each file ran, if the progress names files and agrees with the totals."""
+    letters = {base.path(file): Counter(marks) for file, marks in parts.marks.items() if file}
+    for outcome in parts.progress:
+        letters.setdefault(base.path(outcome.text.partition("::")[0]), Counter())[_LETTERS[outcome.word]] += 1
+    if not letters or sum(seen["."] for seen in letters.values()) != totals.get("passed", 0):
+        return None
+    not_set_up = Counter(base.path(item.node.partition("::")[0]) for item in found if item.phase == "setup")
+    return {
+        file: FileCount(seen["."] + seen["F"] + seen["X"] + not_set_up[file], seen["s"] + seen["x"])
+        for file, seen in letters.items()
+    }
+
+
+def _counted(failure: Failure, run: Finished) -> Failure:
+    """The failure with the counts that a later run is compared with."""
+    if run.selection and run.selection.last_failed:
+        return failure
+    count = (run.files or {}).get(failure.file or "")
+    whole = count is not None and run.runs_whole(failure.file or "")
+    return failure._replace(ran=run.ran, ran_in_file=count.ran if count and whole else None)
+
+
+def _conftest_errors(section: Section) -> Iterator[Reading]:
+    """A conftest.py that does not load stops pytest before its first line."""
+    lines = section.lines
+    for index, line in enumerate(lines):
+        if line.endswith("'.") and (conftest := _CONFTEST.match(line)):
+            marked = [at for at in range(index, min(index + 500, len(lines))) if lines[at].startswith("E ")]
+            span = range(index, marked[-1] + 1 if marked else index + 1)
+            error = read_error(lines[span.start : span.stop])
+            file = section.path(conftest[1])
+            files = section.project_files([conftest[1], *(frame.path for frame in error.frames[::-1])])
+            yield Reading([Failure("pytest", file, error.message, error.detail, file=file, files=files)], [span])
+            return

@@ -1,0 +1,25 @@
+"""The runners. A module is imported only when the output holds one of its markers, or the command names it."""
+
+from typing import Literal, NamedTuple
+
+
+class Runner(NamedTuple):
+    name: str  # as in Failure.runner
+    module: str  # under wevibe_shell.runners; it has `read(section) -> list[Reading]`
+    # tests: reads every line, and is dropped where it lies inside another test run.
+    # diagnostics: reads, in this order, the lines that no one has claimed. The same command exiting 0 is a pass.
+    # crash: the same, but only when the command did not exit with 0 and nothing else explains it.
+    kind: Literal["tests", "diagnostics", "crash"]
+    markers: tuple[str, ...]
+    programs: tuple[str, ...] = ()  # for a tool that may succeed without a marker
+
+
+RUNNERS = (
+    Runner(
+        "pytest",
+        "python.pytest",
+        "tests",
+        ("est session starts", "%]", "= FAILURES =", "= ERRORS =", "short test summary", "loading conftest"),
+        ("pytest",),
+    ),
+)

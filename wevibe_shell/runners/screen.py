@@ -1,0 +1,67 @@
+"""Terminal output as a person would have seen it: no colour, and only the last state of what was redrawn."""
+
+import re
+
+LINE_LIMIT = 8000  # longer lines are cut, which bounds the cost of every pattern
+
+# Colours, modes, titles, links and character sets: all that neither moves the cursor nor erases.
+_DECORATION = re.compile(r"\x1b(?:\[[0-9;:?<=>]*[ a-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78])")
+_MOVE = re.compile(r"(\r|\x1b\[[0-9;]*[A-Z]|\x1bc?)")
+
+
+def decode(output: bytes) -> str:
+    """The text without decoration. Cursor moves stay, as they are replayed only once line prefixes are off."""
+    text = output.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return _DECORATION.sub("", text) if "\x1b" in text else text
+
+
+def replay(text: str) -> list[str]:
+    """The lines that are left once cursor moves have been carried out."""
+    lines = text.split("\n")
+    if "\r" in text or "\x1b" in text:
+        screen = _Screen()
+        for line in lines:
+            screen.print(line)
+        lines = screen.rows
+    return [line[:LINE_LIMIT].rstrip() for line in lines]
+
+
+class _Screen:
+    """Just enough of a terminal for progress displays, which redraw whole lines at the bottom."""
+
+    def __init__(self) -> None:
+        self.rows: list[str] = []
+        self.row = -1
+        self.at_start = True
+
+    def print(self, line: str) -> None:
+        self.row += 1
+        plain = "\r" not in line and "\x1b" not in line
+        if self.row == len(self.rows):
+            self.rows.append(line if plain else "")
+            if plain:
+                return
+        self.at_start = True
+        for index, piece in enumerate(_MOVE.split(line)):
+            if index % 2:
+                self._move(piece[-1], piece[2:-1])
+            elif piece:
+                self.rows[self.row] = piece if self.at_start else self.rows[self.row][:LINE_LIMIT] + piece
+                self.at_start = False
+
+    def _move(self, action: str, argument: str) -> None:
+        count = int(argument[:6]) if argument.isdigit() else 1
+        if action in "AF":
+            self.row = max(self.row - count, 0)
+            self.at_start = True
+        elif action in "BE":
+            self.row = min(self.row + count, len(self.rows) - 1)
+        elif action in "\rHc" or (action == "G" and count <= 1):
+            self.at_start = True
+        elif action == "D":
+            self.rows[self.row] = self.rows[self.row][: -count or None]
+        elif action in "KJ":
+            if self.at_start or (action == "K" and argument in ("1", "2")):
+                self.rows[self.row] = ""
+            if action == "J":
+                del self.rows[self.row + 1 :]

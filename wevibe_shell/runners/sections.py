@@ -1,0 +1,95 @@
+"""Cuts a log into sections, one for each package or container, and finds the folder that each ran in."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wevibe_shell.runners import commands, paths, prefixes, screen
+from wevibe_shell.runners.model import Invocation
+from wevibe_shell.runners.protocol import Section
+
+# npm and pnpm announce a script as "> name@1.0.0 test [folder]", yarn 1 a workspace as "> name"; its command follows.
+_HEADER = re.compile(r"> (?:(?P<package>@?[\w./-]+)@\S* \S+(?: (?P<folder>/.*))?|(?P<word>[@\w./:-]+))$")
+_FOLDER = re.compile(r"(?:npm (?:error|ERR!) path|Directory:|ERROR: command finished with error: command) \(?(/[^)]*)")
+_MAKE_FOLDER = re.compile(r"g?make(?:\[\d+\])?: Entering directory [`'](/.*)'$")
+_ECHO = re.compile(r"(?:[>$]|\S+: commands\[\d+\]>|nox >|\+) (\S.*)")
+ECHO_LINES = 12  # a script's command is echoed within so many lines of its start
+_ELSEWHERE = frozenset({"-w", "--workspace", "--workspaces", "-ws", "workspace", "workspaces", "--filter", "--prefix"})
+
+
+class Part(NamedTuple):
+    lines: Sequence[str]
+    package: str | None
+    folder: str | None  # as printed
+
+
+def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
+    """The sections in order. A package whose folder is not printed has its name as its folder."""
+    parts: list[Part] = []
+    for stream in prefixes.split_streams(screen.decode(output)):
+        parts += _split_scripts(Part(screen.replay(stream.text), stream.package, stream.folder), invocation)
+    start = paths.from_root(commands.changed_folder(invocation.argv), invocation.root, invocation.folder)
+    printed = {part.package: part.folder for part in parts if part.package and part.folder}
+    own = _own_package(parts, invocation)
+    sections = []
+    for lines, package, folder in parts:
+        folder = paths.from_root(folder or printed.get(package or "", ""), invocation.root, start)
+        if folder.startswith("/"):  # a log from another machine, or from a container
+            folder = start
+        if package and package != own and folder == start and package not in printed:
+            folder = package
+        known = (*_echoed(lines, invocation), *commands.simple_commands(invocation.argv))
+        sections.append(Section(lines, invocation, folder, known, package))
+    return sections
+
+
+def _split_scripts(stream: Part, invocation: Invocation) -> Iterator[Part]:
+    lines = stream.lines
+    if commands.tool_of(invocation.argv):  # the tool was run directly, so any header is text that a test printed
+        yield stream
+        return
+    start, package, folder = 0, stream.package, stream.folder
+    for index in [index for index, line in enumerate(lines) if line.startswith("> ")]:
+        header = _HEADER.match(lines[index])
+        following = lines[index + 1] if index + 1 < len(lines) else ""
+        if header and following.startswith(("> ", "yarn run ", "$ ")):
+            yield _located(Part(lines[start:index], package, folder))
+            named = header["package"] or (None if following.startswith("> ") else header["word"])
+            start, package, folder = index, named or stream.package, header["folder"] or stream.folder
+    yield _located(Part(lines[start:], package, folder))
+
+
+def _located(part: Part) -> Part:
+    """Package managers name the folder after a script has failed, and make names it first."""
+    if part.folder is None:
+        closing = (_FOLDER.match(line) for line in part.lines[-60:] if part.package)
+        if found := next(filter(None, closing), None) or _MAKE_FOLDER.match(part.lines[0] if part.lines else ""):
+            return part._replace(folder=found[1])
+    return part
+
+
+def _own_package(parts: list[Part], invocation: Invocation) -> str | None:
+    """The package in whose folder the command was typed: the first, unless a command points elsewhere."""
+    for index, part in enumerate(parts):
+        if part.package:
+            before = [command for earlier in parts[:index] for command in _echoed(earlier.lines, invocation)]
+            words = {word.partition("=")[0] for command in (invocation.argv, *before) for word in command}
+            alone = all(other.package in (None, part.package) for other in parts)
+            hands_over = any(commands.runs_scripts(command) for command in _echoed(part.lines, invocation))
+            points_elsewhere = not _ELSEWHERE.isdisjoint(words) and not commands.tool_of(invocation.argv)
+            return part.package if (alone or hands_over) and not points_elsewhere else None
+    return None
+
+
+def _echoed(lines: Sequence[str], invocation: Invocation) -> list[tuple[str, ...]]:
+    """The commands that a script runner printed before it ran them. make prints them bare."""
+    if commands.tool_of(invocation.argv):
+        return []
+    by_make = commands.target(invocation.argv)[:1] in (("make",), ("just",))
+    found: list[tuple[str, ...]] = []
+    for line in lines[:ECHO_LINES]:
+        if (echo := _ECHO.match(line)) and not (_HEADER.match(line) and "@" in line):
+            found += commands.split_script(echo[1])
+        elif by_make:
+            found += filter(commands.tool_of, commands.split_script(line))
+    return found[::-1]  # a script's name comes before its command, and may be the name of a tool

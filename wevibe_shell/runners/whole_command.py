@@ -1,0 +1,57 @@
+"""The failure of a red run that has nothing to itemise."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation
+from wevibe_shell.runners.protocol import MESSAGE_LIMIT, Section, detail_of
+
+TAIL = 400  # the cause is looked for in so many lines from the end
+BEFORE, AFTER = 5, 20
+
+# What launchers say about a child's failure, which tells nothing of its cause.
+_RELAYED = re.compile(
+    r"g?make(?:\[\d+\])?: (?:\*\*\* \[|Leaving|Target)|npm (?:error|ERR!)(?:$| code | path | command | Lifecycle |"
+    r" A complete log| workspace | location | errno )| ?ELIFECYCLE|error Command failed|info Visit |"
+    r"error: could not compile|error: (?:doc)?test (?:run )?failed|collect2: |ninja: build stopped|[=!_-]{3,}$"
+)
+# From the most telling to the least.
+_CAUSES = (
+    r"^(?:INTERNALERROR> |E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: \S|"
+    r"undefined (?:reference|symbol)|panicked at",
+    r"(?i)\b(?:error|fatal)\b(?:\[\w+\])?[:!]|^npm (?:error|ERR!) |\bERR_[A-Z]|\*\*\* ",
+    r"(?i)not found|no such|cannot|can't|could not|couldn't|unable to|denied|refused|no tests?\b|segmentation fault",
+    r"(?i)\b(?:error|fail|invalid|missing|unknown|too many|abort)",
+)
+_PLACE = r"(?<![\w./-])([\w./-]{1,200}\.[A-Za-z]{1,5})(?::\d|\", line \d)"
+
+
+def identity_of(invocation: Invocation) -> str:
+    command = shlex.join(invocation.argv)
+    return f"cd {shlex.quote(invocation.folder)} && {command}" if invocation.folder else command
+
+
+def whole_command_failure(sections: Sequence[Section], invocation: Invocation) -> Failure:
+    lines = [line[:MESSAGE_LIMIT] for section in sections for line in section.lines[-TAIL:] if line][-TAIL:]
+    index = _most_telling(lines)
+    around = [] if index is None else lines[max(index - BEFORE, 0) : index + AFTER]
+    detail = detail_of(line for line in around if not _RELAYED.match(line))
+    return Failure(
+        WHOLE_COMMAND,
+        identity_of(invocation),
+        f"exit status {invocation.exit_code}" if index is None else lines[index].strip("=! \t"),
+        detail,
+        files=sections[0].project_files(re.findall(_PLACE, detail)),
+        folder=invocation.folder,
+    )
+
+
+def _most_telling(lines: list[str]) -> int | None:
+    own = [index for index, line in enumerate(lines) if not _RELAYED.match(line)]
+    for cause in _CAUSES:
+        search = re.compile(cause).search
+        for index in own:
+            if search(lines[index]):
+                return index
+    return own[-1] if own else (len(lines) - 1 if lines else None)
