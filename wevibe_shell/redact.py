@@ -21,11 +21,13 @@ def redact(text: str) -> str:
             text = text.replace(value, REDACTED)
     if "PRIVATE KEY" in text:
         text = _without_private_keys(text)
-    lowered = text.lower()
+    lowered = _lowered(text)
     for shape in _shapes_hinted(lowered):
-        text = _replace(text, _spans(shape, text))
+        if spans := list(_spans(shape, text, lowered)):
+            text = _replace(text, spans)
+            lowered = _lowered(text)
     if _may_name_secret(lowered):
-        text = _replace(text, (found.span for found in _assignments(text)))
+        text = _replace(text, [found.span for found in _assignments(text, lowered)])
     return text
 
 
@@ -36,6 +38,8 @@ def redact_argv(argv: Sequence[str]) -> tuple[str, ...]:
         option, value = argv[index - 1], argv[index]
         if option.startswith("-") and _takes_secret(option) and not value.startswith("-"):
             words[index] = REDACTED
+        elif option in ("-c", "-lc", "-ec"):  # A script, in which NAME=VALUE ends at a space.
+            words[index] = redact(value)
     # Some options hold a secret for one program only, as in `curl -u` and `mysql -p`.
     line = redact(" ".join(word if word.split() == [word] else "_" for word in words)).split(" ")
     if len(line) == len(words):
@@ -47,12 +51,12 @@ def secret_kind(line: str) -> str | None:
     """The kind of literal credential in a line of source. Stricter than `redact`: placeholders do not count."""
     if "PRIVATE KEY" in line and _regex(_KEY_START_IN_SOURCE).search(line):
         return "private key"
-    lowered = line.lower()
+    lowered = _lowered(line)
     for shape in _shapes_hinted(lowered):
-        if any(_looks_real(line[start:end]) for start, end in _spans(shape, line)):
+        if any(_looks_real(line[start:end]) for start, end in _spans(shape, line, lowered)):
             return shape.name
     if _may_name_secret(lowered):
-        for name, (start, end) in _assignments(line):
+        for name, (start, end) in _assignments(line, lowered):
             if _is_secret_noun(name) and _looks_real(line[start:end]):
                 return "password" if "pass" in name.lower() else "secret value"
     return None
@@ -99,7 +103,7 @@ class Shape(NamedTuple):
 _X = "q7Rk2Vm9" * 12  # Samples are put together here, so that no scanner takes them for real.
 _HEX = "9f3a61c0" * 8
 _REST = r"[\w-]{20,}"
-_VALUE = r"""([^\s"'`\\]+)"""
+_VALUE = r"""([^\s"'`\\\x1b]+)"""
 
 SHAPES = (
     Shape("AWS access key", "akia asia", r"A[KS]IA[A-Z0-9]{16}\b", "AKIA" + _X[:16].upper()),
@@ -149,7 +153,12 @@ SHAPES = (
         "Authorization: Basic " + _X[:24],
     ),
     Shape("bearer token", "bearer", r"[Bb]earer (?=[A-Za-z_.-]{0,40}\d)([\w.~+/=-]{12,})", "Bearer " + _X[:32]),
-    Shape("cookie", "cookie", r"""(?i)cookie["']?: ["']?[\w.-]{1,64}=(?!\[)([^\r\n"']+)""", "Cookie: sid=" + _X[:26]),
+    Shape(
+        "cookie",
+        "cookie",
+        r"""(?i)cookie["']?: ["']?[\w.-]{1,64}=((?:[^\s"';\\\x1b]|; ?(?=\w))++)""",
+        "Cookie: sid=" + _X[:26],
+    ),
     Shape("netrc password", "login", r"login \S{1,128} +password " + _VALUE, "machine a login b password " + _X[:12]),
     Shape(
         "curl password",
@@ -181,14 +190,31 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(_WORD_START + body, re.NOFLAG if body == pattern else re.IGNORECASE)
 
 
-def _spans(shape: Shape, text: str) -> Iterator[tuple[int, int]]:
+def _lowered(text: str) -> str:
+    """Lower case with every offset kept, which `lower` alone does not promise."""
+    return (text if text.isascii() else text.encode("ascii", "replace").decode()).lower()
+
+
+def _matches(pattern: re.Pattern[str], hints: Sequence[str], text: str, lowered: str) -> Iterator[re.Match[str]]:
+    """The matches in those lines that hold a hint."""
+    lines = set()
+    for hint in hints:
+        end = 0
+        while (found := lowered.find(hint, end)) >= 0:
+            end = lowered.find("\n", found) + 1 or len(text)
+            lines.add((lowered.rfind("\n", 0, found) + 1, end))
+    for start, end in sorted(lines):
+        yield from pattern.finditer(text, start, end)
+
+
+def _spans(shape: Shape, text: str, lowered: str) -> Iterator[tuple[int, int]]:
     pattern = _compiled(shape.pattern)
-    for match in pattern.finditer(text):
+    for match in _matches(pattern, shape.hints.split(), text, lowered):
         if not _regex(_PLACEHOLDER).match(match[pattern.groups]):
             yield match.span(pattern.groups)
 
 
-def _replace(text: str, spans: Iterator[tuple[int, int]]) -> str:
+def _replace(text: str, spans: list[tuple[int, int]]) -> str:
     kept, position = [], 0
     for start, end in spans:
         kept.append(text[position:start])
@@ -228,11 +254,13 @@ _ASSIGNMENT = r"""(?x) (?<![\w-]) (?P<name>[\w-]{3,80}+) (?:
   | (?P<space> [ ] | ["'],[ ]?(?=["']) ) )"""
 _QUOTED = r"""(?x) [bru]? (?: \\"(.{1,4096}?)\\" | "{3}(.{1,4096}?)"{3}
   | "((?:[^"\\\n]|\\.){1,4096}+)" | '((?:[^'\\\n]|\\.){1,4096}+)' | `([^`\n]{1,4096}+)` )"""
-_BARE = r"""["']?((?:[^\s"'`,;&)\\]|[&,;)](?=[^\s"'`,;&)\\=]{1,64}+(?:\s|$)))++)"""
+_BARE = r"""["']?((?:[^\s"'`,;&)\\\x1b]|[&,;)](?=\w[^\s"'`)\\=]{0,64}+(?:\s|$)))++)"""
+_WRAPPED = r"""\(?\r?\n[-+]?[ \t]{1,40}+(?=[bru]?["'`])"""  # A formatter puts a long value on the next line.
 _CODE = r"[&*!@]?[A-Za-z_$][\w$]*+(?:[(\[<]|::|!\(|->|(?:\??\.[A-Za-z_]\w{0,30}+)+(?:[(\[!]|$))|[-(\[{<|>/~]|\.\.?/"
 _PLAIN_WORDS = frozenset(
     """true false none null nil undefined yes no on off str string bytes int bool boolean number any object unknown
-    required optional missing invalid expired include omit same-origin read write inherit await new""".split()  # noqa: SIM905
+    required optional missing invalid expired include omit same-origin read write inherit await new
+    option options flag argument must needs requires""".split()  # noqa: SIM905
 )
 
 
@@ -249,6 +277,7 @@ def _words(name: str) -> list[str]:
     return [word.lower() for word in _regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+").findall(name)]
 
 
+@lru_cache(maxsize=4096)
 def _is_secret_noun(name: str) -> bool:
     """Whether the name ends in the secret itself: `api_key` does, `api_key_for_ci` does not."""
     return name == "_auth" or _regex(_SECRET_NOUN).search("_".join(_words(name))) is not None
@@ -259,10 +288,12 @@ def _names_secret(name: str) -> bool:
     return _may_name_secret(name.lower()) and (name in ("_auth", "pwd", "Pwd") or is_secret_name(name))
 
 
+@lru_cache(maxsize=4096)
 def _is_unambiguous(name: str) -> bool:
     """Whether any literal under this name is a secret. Lexers and language models have tokens too."""
-    if name.lower().endswith("token") and not name.startswith("--") and not (name.isupper() and "_" in name):
-        return _regex(r"(?i)access|auth|api|refresh|session|bearer|secret|bot").search(name) is not None
+    in_code = not name.startswith("--") and not (name.isupper() and "_" in name)
+    if in_code and "token" in name.lower() and not _regex(r"(?i)access|auth|api|refresh|session|secret").search(name):
+        return False
     return _is_secret_noun(name)
 
 
@@ -278,9 +309,9 @@ def _redact_word(word: str) -> str:
     return redact(word)
 
 
-def _assignments(text: str) -> Iterator[_Assignment]:
+def _assignments(text: str, lowered: str) -> Iterator[_Assignment]:
     done = 0
-    for match in _regex(_ASSIGNMENT).finditer(text):
+    for match in _matches(_regex(_ASSIGNMENT), _NAME_HINTS, text, lowered):
         if match.start() >= done and _names_secret(match["name"]) and (span := _literal_after(match)):
             done = span[1]
             yield _Assignment(match["name"], span)
@@ -291,9 +322,11 @@ def _literal_after(assignment: re.Match[str]) -> tuple[int, int] | None:
     if assignment["space"] == " " and not (name.startswith("--") and _is_secret_noun(name)):
         return None
     if assignment["space"] and not name.startswith("--"):  # A list of names, unless it is setenv("NAME", "value").
-        before = text[max(0, assignment.start() - 12) : assignment.start()].lower()
+        before = text[max(0, assignment.start() - 16) : assignment.start()].lower()
         if not before[:-1].endswith(("setenv(", "putenv(", "set_var(", "setdefault(", "getenv(", "environ.get(")):
             return None
+    if "=" in (assignment["sign"] or "") and (wrapped := _regex(_WRAPPED).match(text, start)):
+        start = wrapped.end()
     if quoted := _regex(_QUOTED).match(text, start):
         group = quoted.lastindex or 0
         return quoted.span(group) if _is_quoted_secret(name, quoted[group]) else None
@@ -310,20 +343,22 @@ def _is_quoted_secret(name: str, value: str) -> bool:
         return False
     if value.startswith("-----BEGIN") or (" " in value and _may_name_secret(value.lower()) and value[0].isupper()):
         return False  # A private key has had its own pass, and "Password is required" is a message.
-    return (_is_unambiguous(name) and any(map(str.isalnum, value))) or _looks_generated(value) or _is_phrase(value)
+    return any(map(str.isalnum, value)) if _is_unambiguous(name) else _looks_like_token(value)
 
 
-def _is_phrase(value: str) -> bool:
-    """Whether a value is like "my-long-lived-token", which no lexer calls a token."""
-    return len(value) >= 16 and value.count("-") >= 2 and " " not in value
+def _looks_like_token(value: str) -> bool:
+    """Under a name that may mean something else, the value has to speak for itself."""
+    if not _regex(r"[\w+/=.:~-]{6,}").fullmatch(value):
+        return False
+    return _looks_generated(value) or (len(value) >= 16 and value.count("-") >= 2)
 
 
 def _is_bare_secret(assignment: re.Match[str], bare: re.Match[str]) -> bool:
     """Without quotes, only the syntax around a word tells a literal from a variable or a type."""
     text, name, sign, value = assignment.string, assignment["name"], assignment["sign"], bare[1]
-    if value.lower() in _PLAIN_WORDS or len(value) < 4 or _regex(_PLACEHOLDER).match(value) or REDACTED in value:
+    if value.lower() in _PLAIN_WORDS or len(value) < 3 or _regex(_PLACEHOLDER).match(value) or REDACTED in value:
         return False
-    if (sign is None and value.isalpha() and value.isupper()) or "==" in (sign or ""):
+    if (sign is None and value.rstrip("]").isalpha() and value.isupper()) or "==" in (sign or ""):
         return False  # A usage line, as in `--token TOKEN`, or a comparison.
     following = text[bare.end() : bare.end() + 1]
     in_shell = sign is None or (
@@ -337,9 +372,11 @@ def _is_bare_secret(assignment: re.Match[str], bare: re.Match[str]) -> bool:
         r"(?i)(?:pass(?:word)?|token|secret|key)(?:$|_|\d$)|_\d?[a-z]{3,}\d{0,3}$"
     ).search(value):
         return False  # Another variable, such as old_password or token2.
+    if not _is_unambiguous(name):
+        return _looks_like_token(value)
     if _looks_generated(value):
         return True
-    if not _is_unambiguous(name) or following in (",", ")") or sign is None:
+    if following in (",", ")") or sign is None:
         return False
     if sign == "=":
         return True  # As in a query, a connection string or a properties file.
@@ -366,9 +403,9 @@ def _without_private_keys(text: str) -> str:
             pieces[side] = _regex(r"[A-Za-z0-9+/=\\]{16,}(?: [A-Za-z0-9+/=]+)*").sub(_unless_word, pieces[side])
         lines[number] = "".join(pieces)
         if len(pieces) > 1 and "BEGIN" in pieces[-2]:
-            _blank_key_lines(lines, range(number + 1, len(lines)))
+            _blank_key_lines(lines, range(number + 1, len(lines)), len(pieces[0]))
         if len(pieces) > 1 and "END" in pieces[1]:
-            _blank_key_lines(lines, range(number - 1, -1, -1))
+            _blank_key_lines(lines, range(number - 1, -1, -1), len(pieces[0]))
     return "\n".join(lines)
 
 
@@ -376,21 +413,17 @@ def _unless_word(match: re.Match[str]) -> str:
     return match[0] if len(match[0]) < 40 and match[0].replace(" ", "").isalpha() else REDACTED
 
 
-def _blank_key_lines(lines: list[str], numbers: range) -> None:
+def _blank_key_lines(lines: list[str], numbers: range, column: int) -> None:
+    """`column` is where the key starts in its lines, behind whatever a log puts in front."""
     for number in numbers:
         line = lines[number]
-        if "PRIVATE KEY" in line:
+        match = _regex(_KEY_LINE).match(line) or _regex(r"([A-Za-z0-9+/=]{40,})").search(line)
+        if not match and line[column - 1 : column] in (" ", ":"):
+            match = _regex(_KEY_LINE).match(line, column)
+        if not match or "PRIVATE KEY" in line:
             return
-        if match := _regex(_KEY_LINE).match(line) or _regex(r"([A-Za-z0-9+/=]{40,})").search(line):
-            if match[1]:
-                lines[number] = line[: match.start(1)] + REDACTED + line[match.end(1) :]
-        elif number == numbers[0] and (match := _regex(r"(?<!\S)([A-Za-z0-9+/]++={0,2})\s*$").search(line)):
-            # The short last line, behind a log's own prefix.
-            if numbers.step > 0 or len(match[1]) % 4:
-                return
+        if match[1]:
             lines[number] = line[: match.start(1)] + REDACTED + line[match.end(1) :]
-        else:
-            return
 
 
 # Values from the environment

@@ -54,7 +54,7 @@ class Channel:
             self.tend()  # After the read, so that modes set before a prompt apply before it shows.
         if data:
             transcript.add(self.destination, data)
-            self._write(data)
+            self.write(data)
         return len(data)
 
     def drain(self, transcript: Transcript) -> None:
@@ -77,7 +77,7 @@ class Channel:
             self.release()
             os.close(self.source)
 
-    def _write(self, data: bytes) -> None:
+    def write(self, data: bytes) -> None:
         rest = memoryview(data)
         while rest:
             try:

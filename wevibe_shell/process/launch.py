@@ -38,6 +38,7 @@ def reserve_standard_fds() -> list[int]:
 def caller_environment() -> dict[bytes, bytes]:
     """The environment without the LC_CTYPE that Python sets when it starts in the C locale."""
     environment = dict(os.environb)
+    environment.pop(b"", None)  # Python inherits a nameless variable, but refuses to pass it on.
     if environment.get(b"LC_CTYPE") in COERCED_LOCALES:
         original = _original_ctype(environment)
         if original is None:
@@ -81,12 +82,8 @@ def exec_bare(argv: list[str]) -> "NoReturn":
     """Become the command, unobserved."""
     for number in IGNORED_BY_PYTHON:
         signal.signal(number, signal.SIG_DFL)
-    try:
-        os.execvpe(argv[0], argv, caller_environment())
-    except OSError as error:
-        if error.errno == errno.ENOEXEC:
-            exec_bare(through_shell(argv))
-        os._exit(refuse(new_run(argv), error).exit_code)
+    # Python's own search of PATH imports a module, for which there may be no fd left.
+    os.execve("/usr/bin/env", ["env", "--", *argv], caller_environment())
 
 
 def refuse(run: Run, error: OSError) -> Run:

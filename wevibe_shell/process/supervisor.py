@@ -7,7 +7,7 @@ import time
 
 from wevibe_shell.process.relay import Relay
 from wevibe_shell.process.run import Run
-from wevibe_shell.process.signals import FORWARDED, Inbox
+from wevibe_shell.process.signals import ENDING, FORWARDED, Inbox
 from wevibe_shell.process.system import Quietly, say, signal
 from wevibe_shell.process.watchdog import Watchdog
 
@@ -35,7 +35,7 @@ class Supervisor:
         run.ended = time.time()
         self._relay.finish()
         self._watchdog.dismiss()
-        self._wait_for_threads()
+        self._wait_for_threads(run.exit_code)
         self._watchdog.close()
         self._relay.close()
         self._describe(run)
@@ -103,13 +103,22 @@ class Supervisor:
         signal.signal(number, handler)
         self._stopped_by, self._suspending = None, False
 
-    def _wait_for_threads(self) -> None:
-        while (self._busy or not self._relay.done) and not self._inbox.ending:
-            self._inbox.take(None)
+    def _wait_for_threads(self, exit_code: int) -> None:
+        """A slow reader is owed all the output, unless somebody wants wv gone. A handled Ctrl-C does not say that."""
+        ending = self._inbox.ending
+        hurried = ending == signal.SIGTERM or bool(ending and exit_code < 0)
+        while self._working() and not hurried:
+            numbers = self._inbox.take(None)
+            hurried = bool(numbers & ENDING)
+            if signal.SIGTSTP in numbers:
+                self._stop(signal.SIGTSTP)
         deadline = time.monotonic() + GRACE_SECONDS
-        while (self._busy or not self._relay.done) and (left := deadline - time.monotonic()) > 0:
+        while self._working() and (left := deadline - time.monotonic()) > 0:
             self._inbox.take(left)
         self._inbox.take()
+
+    def _working(self) -> bool:
+        return self._busy or not self._relay.done
 
     def _describe(self, run: Run) -> None:
         channels, ending = self._relay.channels, self._inbox.ending

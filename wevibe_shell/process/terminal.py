@@ -66,7 +66,7 @@ class OutputPty(Channel):
         self._inner: int | None = os.open(os.ttyname(slave), os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
         self._initial = self._mirrored = termios.tcgetattr(slave)
         self._saved: Modes | None = None  # The real terminal's modes, while the command's changes apply to it.
-        self._adds_cr = False
+        self._applied: Modes | None = None
         self._keyboard: int | None = None
         self._listening = False
         self._reads_here: bool | None = None  # Unknown until a key shows it.
@@ -80,9 +80,14 @@ class OutputPty(Channel):
     def read(self) -> bytes:
         data = super().read()
         # A pty gives 4 KB at most, and each round of the relay has its price.
-        while len(data) >= 1024 and len(data) < CHUNK_BYTES and (more := super().read()):
+        while 1024 <= len(data) < CHUNK_BYTES and (more := super().read()):
             data += more
-        return data.replace(b"\r\n", b"\n") if self._adds_cr else data
+        return data
+
+    def write(self, data: bytes) -> None:
+        # A program that turns OPOST back on, as less does, would get each CR twice.
+        flags = self._mirrored[OFLAG]
+        super().write(data.replace(b"\r\n", b"\n") if flags & termios.OPOST and flags & termios.ONLCR else data)
 
     def tend(self) -> None:
         self._listening = False
@@ -97,8 +102,9 @@ class OutputPty(Channel):
             os.killpg(os.getpgrp(), signal.SIGWINCH)
 
     def release(self) -> None:
-        if self._saved and in_foreground(self.destination):
-            with gone_quietly:
+        with gone_quietly:
+            # If someone has set the real terminal since, theirs is the last word.
+            if self._saved and in_foreground(self.destination) and termios.tcgetattr(self.destination) == self._applied:
                 termios.tcsetattr(self.destination, termios.TCSANOW, self._saved)
         for fd in (self._inner, self._keyboard):
             if fd is not None:
@@ -112,7 +118,7 @@ class OutputPty(Channel):
         saved = self._saved or termios.tcgetattr(self.destination)
         termios.tcsetattr(self.destination, termios.TCSANOW, _with_changes(saved, self._initial, modes))
         self._saved = None if modes == self._initial else saved
-        self._adds_cr = bool(modes[OFLAG] & termios.OPOST and modes[OFLAG] & termios.ONLCR)
+        self._applied = termios.tcgetattr(self.destination)
         self._mirrored, self._reads_here = modes, None
 
     def _forward_keys(self, inner: int) -> None:

@@ -50,6 +50,8 @@ class Watchdog:
         """The signals that the whole group got since the last call."""
         with Quietly(OSError):
             if self._pid is not None:
+                if select.select([self._answers], [], [], 0)[0]:
+                    os.read(self._answers, 4096)  # An answer that came too late.
                 os.write(self._ask, b"\n")
                 if select.select([self._answers], [], [], ANSWER_SECONDS)[0]:
                     return set(map(int, os.read(self._answers, 4096).split()))
