@@ -1,23 +1,61 @@
 """The one matcher for every source."""
 
-import re
 from collections.abc import Iterable
 
-from wevibe_shell.memory.model import Match, Memory, Query
+from wevibe_shell.memory.likeness import Likeness, likeness
+from wevibe_shell.memory.model import Match, Memory, Origin, Query
+from wevibe_shell.memory.pasted import signatures_in
+from wevibe_shell.memory.quotes import quotes
+from wevibe_shell.memory.signature import Signature
+from wevibe_shell.memory.topics import on_topic, topic_of
+
+QUOTED = Likeness(0.7, "Quotes this error")
+MAX_REASON_WORDS = 6
 
 
 def rank(query: Query, candidates: Iterable[Memory]) -> list[Match]:
-    """The good matches, best first."""
+    """The good matches, best first. A memory's score does not depend on the other candidates."""
+    signatures = query.signatures or signatures_in(query.text)
     matches = []
-    asked = set(re.findall(r"\w+", query.text.lower()))
-    for memory in candidates:
-        if memory.origin.private and memory.origin.fingerprint != query.origin.fingerprint:
+    for memory in {memory.id: memory for memory in candidates}.values():
+        if memory.origin.private and not _same_project(query.origin, memory.origin):
             continue
-        stored = memory.signature
-        for signature in query.signatures:
-            if stored and stored.digest == signature.digest and (not signature.bare or stored.key == signature.key):
-                matches.append(Match(memory, 1.0, f"Same error: {signature.summary}", signature))
-                break
-        if asked and not query.signatures and asked <= set(re.findall(r"\w+", memory.text.lower())):
-            matches.append(Match(memory, 0.8, "Has every word"))
+        match = _by_failure(signatures, memory, query.origin)
+        if not query.signatures:
+            match = match._replace(signature=None) if match else _by_words(query.text, memory)
+        if match:
+            matches.append(match._replace(affinity=_affinity(query.origin, memory.origin)))
+    matches.sort(key=lambda match: (match.score, match.affinity, match.memory.seen, match.memory.date), reverse=True)
     return matches
+
+
+def _by_failure(signatures: tuple[Signature, ...], memory: Memory, origin: Origin) -> Match | None:
+    best = None
+    same_project = _same_project(origin, memory.origin)
+    for asked in signatures:
+        if memory.signature:
+            found = likeness(asked, memory.signature, memory.text, same_project)
+        else:
+            found = QUOTED if not asked.bare and quotes(memory.text, asked) else None
+        if found and (best is None or found.score > best.score):
+            best = Match(memory, found.score, f"{found.label}: {asked.summary}", asked)
+    return best
+
+
+def _by_words(text: str, memory: Memory) -> Match | None:
+    found = on_topic(topic_of(text), memory)
+    if found is None:
+        return None
+    score, words = found
+    return Match(memory, score, f"Has the words: {', '.join(words[:MAX_REASON_WORDS])}")
+
+
+def _same_project(one: Origin, other: Origin) -> bool:
+    return bool(one.fingerprint) and one.fingerprint == other.fingerprint
+
+
+def _affinity(one: Origin, other: Origin) -> float:
+    ours, theirs = set(one.dependencies), set(other.dependencies)
+    shared = len(ours & theirs) / max(1, len(ours | theirs))
+    same_language = bool(one.language) and one.language == other.language
+    return round(0.5 * _same_project(one, other) + 0.3 * same_language + 0.2 * shared, 2)

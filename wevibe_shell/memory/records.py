@@ -7,8 +7,9 @@ from datetime import date, datetime
 from typing import Any, TypeVar
 
 from wevibe_shell.errors import WvError
+from wevibe_shell.memory.evidence import Evidence
 from wevibe_shell.memory.model import MAX_TEXT, TYPES, Memory, Origin
-from wevibe_shell.memory.signature import Signature
+from wevibe_shell.memory.signature import VERSION, Signature, derive
 
 T = TypeVar("T")
 
@@ -53,17 +54,17 @@ def from_record(record: Mapping[str, Any]) -> Memory:
 
 
 def signature_to_record(signature: Signature) -> dict[str, Any]:
-    return _plain(signature._asdict(), Signature._field_defaults)
+    return {**_plain(signature._asdict(), Signature._field_defaults), "version": VERSION}
 
 
 def signature_from_record(record: Mapping[str, Any]) -> Signature:
-    return Signature(
-        digest=_text(record, "digest", ""),
-        summary=_text(record, "summary", ""),
-        bare=_field(record, "bare", bool, False),
-        key=_text(record, "key", ""),
-        excerpt=_text(record, "excerpt", ""),
-    )
+    """One that another release made is derived again from its excerpt."""
+    key, summary, digest = (_text(record, name, "") for name in ("key", "summary", "digest"))
+    context = (_text(record, name, "") for name in Evidence._fields[1:])
+    evidence = Evidence(_text(record, "excerpt", summary), *context)
+    if record.get("version") != VERSION or not digest:
+        return derive(evidence, key)
+    return Signature(digest, summary, _field(record, "bare", bool, False), key, *evidence)
 
 
 def _plain(fields: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:

@@ -1,10 +1,19 @@
 """How a failure fails, with what belongs to one project and one run taken out."""
 
 import hashlib
-import re
 from typing import NamedTuple
 
+from wevibe_shell.memory.absence import MODULE, find_missing
+from wevibe_shell.memory.evidence import Evidence, evidence_of
+from wevibe_shell.memory.excerpt import MAX_LINE
+from wevibe_shell.memory.sentences import split_label
+from wevibe_shell.memory.shape import Shape, shape_of
 from wevibe_shell.runners.model import Failure
+
+# Raise this when a change gives some failure another shape or some memory other index terms. Stored signatures are
+# then derived again from their evidence, and indexes are rebuilt.
+VERSION = 1
+MAX_SUMMARY = 160
 
 
 class Signature(NamedTuple):
@@ -12,16 +21,44 @@ class Signature(NamedTuple):
     summary: str  # one readable line
     bare: bool = False  # names no cause, so it matches only the same key
     key: str = ""
-    excerpt: str = ""  # the error's own lines, from which all else is derived
+    # The fields of Evidence:
+    excerpt: str = ""
+    language: str = ""
+    site: str = ""
+    library: str = ""
+    packages: str = ""
+    files: str = ""
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(Evidence(self.excerpt, self.language, self.site, self.library, self.packages, self.files))
 
 
 def signature_of(failure: Failure, key: str, own_names: frozenset[str] = frozenset()) -> Signature:
-    excerpt = failure.message[:300]
-    shape = re.sub(r"\S*/\S*|\d+", "", excerpt)
-    bare = bool(re.match(r"assert|expect\(|Error: expect\(", excerpt, re.IGNORECASE))
-    return Signature(hashlib.sha256(shape.encode()).hexdigest()[:16], excerpt, bare, key, excerpt)
+    """`failure` is already redacted. `own_names` are the project's top-level modules, packages and crates."""
+    return derive(evidence_of(failure, own_names), key)
+
+
+def derive(evidence: Evidence, key: str = "") -> Signature:
+    shape = shape_of(evidence)
+    if shape.missing:
+        cause: tuple[object, ...] = tuple(shape.missing)
+    else:
+        cause = (shape.kind, shape.words, shape.types, sorted(shape.forms), shape.named_cause and shape.names)
+    line = " ".join(evidence.text.partition("\n")[0].split())
+    summary = line if len(line) <= MAX_SUMMARY else line[: MAX_SUMMARY - 3] + "..."
+    return Signature(fingerprint(shape.bare, *cause), summary, shape.bare, key, *evidence)
 
 
 def missing_name(failure: Failure) -> str | None:
-    found = re.search(r"(?:name|attribute) '(\w+)'|(\w+) is not (?:defined|a function)", failure.message)
-    return (found[1] or found[2]) if found else None
+    """The name that the error says does not exist. Of a module or a path, its last part without an extension."""
+    missing = find_missing(split_label(failure.message[:MAX_LINE])[1])
+    if missing is None:
+        return None
+    if missing.kind == MODULE and "/" in missing.name:
+        return missing.name.rstrip("/").rpartition("/")[2].partition(".")[0] or None
+    return missing.name.replace("::", ".").rpartition(".")[2] or None
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()

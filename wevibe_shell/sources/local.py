@@ -29,7 +29,8 @@ class LocalStore:
         self._renew_index()
         numbers = json.dumps(self.index.candidates(query))
         rows = self.db.execute(
-            "SELECT record FROM memories WHERE number IN (SELECT value FROM json_each(?))", [numbers]
+            "SELECT record FROM memories WHERE number IN (SELECT value FROM json_each(?)) AND +shelf = ?",
+            [numbers, self.shelf],
         )
         return rank(query, map(_memory, rows))[:MAX_MATCHES]
 

@@ -4,26 +4,35 @@ import sqlite3
 
 from wevibe_shell.memory import terms
 from wevibe_shell.memory.model import Memory, Query
+from wevibe_shell.memory.signature import fingerprint
 
 
 class Index:
+    """Each shelf, and each private project on it, has terms of its own, so that none can crowd another out."""
+
     def __init__(self, db: sqlite3.Connection, shelf: str) -> None:
         self.db = db
         self.shelf = shelf
 
     def candidates(self, query: Query) -> list[int]:
-        found: set[int] = set()
-        for probe in terms.probes(query):
+        project = query.origin.fingerprint
+        has_private = self.db.execute(
+            "SELECT 1 FROM memories WHERE shelf = ? AND fingerprint = ? AND private = 1", [self.shelf, project]
+        ).fetchone()
+        prefixes = [self._prefix(None), *([self._prefix(project)] if has_private else [])]
+
+        def find(probe: terms.Probe) -> list[int]:
+            wanted = " OR ".join(" ".join(f'"{prefix}{term}"' for term in probe) for prefix in prefixes)
             rows = self.db.execute(
-                "SELECT m.number FROM memory_terms(?) t CROSS JOIN memories m ON m.number = t.rowid"
-                " WHERE m.shelf = ? ORDER BY t.rowid DESC LIMIT ?",
-                [" ".join(f'"{term}"' for term in probe), self.shelf, terms.PER_PROBE],
+                "SELECT rowid FROM memory_terms(?) ORDER BY rowid DESC LIMIT ?", [wanted, terms.PER_PROBE]
             )
-            found.update(row[0] for row in rows)
-        return sorted(found)
+            return [row[0] for row in rows]
+
+        return terms.shortlist(query, find)
 
     def add(self, number: int, memory: Memory) -> None:
-        text = " ".join(terms.memory_terms(memory))
+        prefix = self._prefix(memory.origin.fingerprint if memory.origin.private else None)
+        text = " ".join(prefix + term for term in terms.memory_terms(memory))
         self.db.execute("INSERT INTO memory_terms (rowid, terms) VALUES (?, ?)", [number, text])
 
     def remove(self, number: int) -> None:
@@ -44,3 +53,6 @@ class Index:
 
     def set_version(self, version: int) -> None:
         self.db.execute("INSERT OR REPLACE INTO memory_shelves VALUES (?, ?)", [self.shelf, version])
+
+    def _prefix(self, private_to: str | None) -> str:
+        return fingerprint(self.shelf, private_to)[:10] if self.shelf or private_to is not None else ""

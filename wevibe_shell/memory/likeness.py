@@ -1,0 +1,139 @@
+"""Whether two errors have the same cause. Every rule is a veto: no amount of likeness makes up for one difference."""
+
+import re
+from itertools import zip_longest
+from typing import NamedTuple
+
+from wevibe_shell.memory.absence import GLOBAL, MODULE, Missing
+from wevibe_shell.memory.ownership import is_compound
+from wevibe_shell.memory.shape import Shape
+from wevibe_shell.memory.signature import Signature
+from wevibe_shell.memory.vocabulary import vocabulary
+from wevibe_shell.memory.words import is_common, name_parts, stems
+
+MIN_NOTES_SHARED = 0.6
+VERBS = frozenset(["get", "set", "add", "remove", "create", "read", "write", "replace", "request"])  # of no one family
+# The lines of a captured memory that repeat the error or show code, and so explain nothing.
+NOT_PROSE = r"(?m)^(?:Error: |In: |Did not help|[-+@ ]).*"
+
+
+class Likeness(NamedTuple):
+    score: float
+    label: str
+
+
+SAME = Likeness(1.0, "Same error")
+SAME_TEST = Likeness(0.95, "Same test, failing the same way")
+OTHER_NAMES = Likeness(0.9, "Same error, with other names")
+SAME_MISSING = Likeness(0.85, "Same missing name")
+SAME_STAND_IN = Likeness(0.8, "Same unexpected type")
+SAME_ADVICE = Likeness(0.75, "Same error and advice, with other types")
+SAME_FAMILY = Likeness(0.72, "Same error, about a related name")
+NAMED_IN_LESSON = Likeness(0.7, "Like error, and the memory names this case too")
+
+
+def likeness(asked: Signature, stored: Signature, lesson: str, same_project: bool) -> Likeness | None:
+    """`lesson` is the text of the memory that `stored` belongs to."""
+    same_test = bool(asked.key) and asked.key == stored.key and asked.digest == stored.digest
+    if asked.bare or stored.bare:
+        return SAME_TEST if same_test else None
+    if asked.language and stored.language and asked.language != stored.language:
+        return None
+    one, other = asked.shape, stored.shape
+    if one.lookup and not (same_project or same_test or _is_telling_lookup(asked, stored)):
+        return None
+    found = None
+    if one.missing and other.missing:
+        found = _missing_likeness(asked, stored, one.missing, other.missing, lesson)
+    elif not (one.missing or other.missing) and _same_wording(one, other):
+        found = _values_likeness(one, other, lesson)
+    return found or (SAME_STAND_IN if one.culprit and one.culprit == other.culprit else None)
+
+
+def _same_wording(one: Shape, other: Shape) -> bool:
+    if one.kind and other.kind and one.kind != other.kind:
+        return False
+    if one.advice and other.advice:
+        # Under one compiler code, the same advice outweighs one word, as in "use of" and "borrow of moved value".
+        differing = sum(ours != theirs for ours, theirs in zip_longest(one.words, other.words))
+        return bool(one.advice & other.advice) and differing <= one.compiled
+    return one.words == other.words and len(one.notes & other.notes) >= MIN_NOTES_SHARED * min(
+        len(one.notes), len(other.notes)
+    )
+
+
+def _values_likeness(one: Shape, other: Shape, lesson: str) -> Likeness | None:
+    if one.forms != other.forms:
+        return None
+    if one.names != other.names and (one.named_cause or _is_about_other_names(one, other, lesson)):
+        return None
+    if one.types == other.types:
+        return SAME if one.names == other.names else OTHER_NAMES
+    if one.stand_in and one.stand_in == other.stand_in:
+        return SAME_STAND_IN
+    if _same_advice(one, other):
+        return SAME_ADVICE
+    new_types = {text for _, text in set(one.types) - set(other.types)}
+    if len(one.types) == len(other.types) and all(is_compound(text) and _names(lesson, text) for text in new_types):
+        return NAMED_IN_LESSON
+    return None
+
+
+def _missing_likeness(
+    asked: Signature, stored: Signature, one: Missing, other: Missing, lesson: str
+) -> Likeness | None:
+    if MODULE in (one.kind, other.kind):
+        return SAME if one == other else None
+    if one == other:
+        return SAME if _advice_agrees(asked.shape, stored.shape) else None
+    names = vocabulary(asked.language)
+    is_public = all(names.is_global(name) or name in names.members for name in (one.name, other.name))
+    if is_public and _same_advice(asked.shape, stored.shape):
+        return SAME_ADVICE
+    if GLOBAL in (one.kind, other.kind):
+        return None
+    any_owner = not (names.is_global(one.owner) or names.is_global(other.owner))
+    in_one_library = bool(asked.library) and asked.library == stored.library
+    same_owner = one.owner == other.owner or in_one_library or (any_owner and is_public)
+    if one.name == other.name:
+        return SAME_MISSING if same_owner else NAMED_IN_LESSON if _names(lesson, f"{one.owner}.{one.name}") else None
+    if same_owner and is_public and family_of(one.name) == family_of(other.name):
+        return SAME_FAMILY
+    if same_owner and _names(lesson, one.name) and _names(lesson, other.name):
+        return NAMED_IN_LESSON
+    return None
+
+
+def family_of(name: str) -> str:
+    """What related names of one API share: `mock` in mockReturnValue, `Mapping` in MutableMapping."""
+    parts = name_parts(name) or [name]
+    shared = parts[-1] if name[0].isupper() else parts[0]
+    return name if shared in VERBS else "".join(stems(shared)) or name
+
+
+def _is_telling_lookup(asked: Signature, stored: Signature) -> bool:
+    """Any program can lack the key `name`. It means the same elsewhere only if it is less everyday than that."""
+    shape = asked.shape
+    name = shape.missing.name if shape.missing else shape.names[0]
+    is_public = name in vocabulary(asked.language).members and asked.shape.kind != "KeyError"
+    return is_public or name.isupper() or is_compound(name) or (bool(asked.library) and asked.library == stored.library)
+
+
+def _same_advice(one: Shape, other: Shape) -> bool:
+    """A tool that prescribes the same cure has seen the same cause."""
+    return bool(one.advice and other.advice) and (one.advice <= other.advice or other.advice <= one.advice)
+
+
+def _advice_agrees(one: Shape, other: Shape) -> bool:
+    return not (one.advice and other.advice) or bool(one.advice & other.advice)
+
+
+def _is_about_other_names(one: Shape, other: Shape, lesson: str) -> bool:
+    """A name that the lesson speaks of is part of the cause."""
+    spoken_of = [name for name in other.names if name not in one.names and len(name) > 2 and _names(lesson, name)]
+    return any(is_compound(name) or not is_common(name) for name in spoken_of)
+
+
+def _names(lesson: str, name: str) -> bool:
+    prose = re.sub(NOT_PROSE, "", lesson) if "\nIn: " in lesson else lesson
+    return name in prose and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", prose))

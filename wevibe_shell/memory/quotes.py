@@ -1,0 +1,95 @@
+"""Finds a lesson that has no stored failure by the error text that it quotes."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from wevibe_shell.memory.absence import EXPORT
+from wevibe_shell.memory.shape import Shape
+from wevibe_shell.memory.signature import Signature
+from wevibe_shell.memory.tokens import DATA, NAME, WORD
+from wevibe_shell.memory.words import GRAMMAR, plain_words
+
+ANY_VALUE = r"(?:\S+ ){0,12}?"
+QUALIFIER = r"(?:\S+ ){0,2}?"  # as in `datetime.date` for date
+MIN_PART = 4  # words in a quotation of only a part of the error
+QUOTATION = r"(?m)`([^`\n]+)`|[\"“]([^\"”\n]+)[\"”]|^#+ (.+)"
+ERROR_CONSTANT = r"\b(?:E(?!RROR|XCEPT|XPECT)[A-Z]{6,}|ERR_[A-Z_]+)\b"
+
+
+class Wording(NamedTuple):
+    """What of an error reads the same in every project."""
+
+    pattern: str  # matches plain words, each followed by a space
+    words: frozenset[str]
+    essential: frozenset[str]  # the words that even a partial quotation must have
+    pairs: tuple[tuple[str, str], ...]
+    constants: frozenset[str]  # such as EADDRINUSE, if nothing else in the error is essential
+
+
+def quotes(lesson: str, asked: Signature) -> bool:
+    wording = wording_of(asked)
+    line, words = _plain(lesson)
+    if wording.constants & words:
+        return True
+    if not wording.pairs or not wording.essential <= words or 2 * len(wording.words & words) < len(wording.words):
+        return False
+    return bool(wording.words <= words and re.search(wording.pattern, line)) or _quotes_part(lesson, asked, wording)
+
+
+@lru_cache(maxsize=256)
+def wording_of(signature: Signature) -> Wording:
+    shape = signature.shape
+    causes = _causes(shape)
+    stretches = [[] if shape.words else plain_words(shape.kind)]
+    pattern, essential = " " + "".join(f"{word} " for word in stretches[0]), set(causes)
+    for token in shape.head:
+        words = [word for word in plain_words(token.text) if token.kind != NAME or word in causes]
+        if token.kind == DATA or not words:
+            pattern += ANY_VALUE * (not pattern.endswith(ANY_VALUE))
+            stretches.append([])
+            continue
+        if token.kind != WORD:
+            pattern += QUALIFIER
+            essential.update(words)
+        pattern += "".join(f"{word} " for word in words)
+        stretches[-1] += words
+    constants = [] if essential else re.findall(ERROR_CONSTANT, signature.summary)
+    return Wording(
+        pattern,
+        frozenset(word for stretch in stretches for word in stretch),
+        frozenset(essential),
+        tuple(pair for stretch in stretches for pair in telling_pairs(stretch)),
+        frozenset(constant.lower() for constant in constants),
+    )
+
+
+def telling_pairs(words: list[str]) -> list[tuple[str, str]]:
+    """Neighbouring words, grammar and numbers aside."""
+    return list(pairwise(word for word in words if word not in GRAMMAR and not word.isdigit()))
+
+
+def _causes(shape: Shape) -> set[str]:
+    if shape.missing:
+        owner = shape.missing.owner if shape.missing.kind == EXPORT else ""
+        return set(plain_words(f"{shape.missing.name} {owner}")) or {shape.missing.name}
+    return set(plain_words(" ".join(shape.names))) if shape.named_cause else set()
+
+
+def _quotes_part(lesson: str, asked: Signature, wording: Wording) -> bool:
+    error, _ = _plain(asked.excerpt.partition("\n")[0])
+    telling = wording.words - GRAMMAR
+    for found in re.finditer(QUOTATION, lesson):
+        words = plain_words(found[found.lastindex or 0])
+        is_enough = len(words) >= MIN_PART and 2 * len(telling.intersection(words)) > len(telling)
+        if is_enough and wording.essential.issubset(words) and f" {' '.join(words)} " in error:
+            return True
+    return False
+
+
+@lru_cache(maxsize=256)
+def _plain(text: str) -> tuple[str, frozenset[str]]:
+    words = plain_words(text)
+    constants = (constant.lower() for constant in re.findall(ERROR_CONSTANT, text))
+    return f" {' '.join(words)} ", frozenset([*words, *constants])

@@ -1,0 +1,65 @@
+"""The parts of an error message: its class, its first sentence, its advice and its other notes."""
+
+import re
+from typing import NamedTuple
+
+LABEL = (
+    r"(?:Uncaught |Exception during run: |Caused by: |thrown: |npm (?:error|ERR!) |\S+:\d+(?::\d+)?:? (?:- )?)*"
+    r"(?:(?:fatal )?error(?::|(?=\[| TS)) ?)?"
+    r"(?:\[?(?P<code>(?:TS|E)\d{4,5})\]?: ?(?:error: )?"
+    r"|\(?(?:\w+\.)*(?P<class>(?:[A-Z]\w*)?(?:Error|Exception|Warning)|(?<=\.)[A-Z]\w+|Failed)"
+    r"(?: \[\w+\])?(?::|\)|$) ?)?"
+)
+ADVICE = (
+    r"(?:[Uu]se|[Tt]ry|[Cc]onsider|[Pp]lease|[Mm]ake sure|Add|Install|Remove|Did you forget|Do you need|[Pp]erhaps"
+    r"|[Yy]ou (?:can|could|should|need|must|may|might)|If (?:it|you)) "
+)
+NOISE = r"Did you mean|See |For (?:further|more) information|\(Background on|\[(?:SQL|parameters):|Read more"
+
+
+class Sentences(NamedTuple):
+    kind: str  # the error's class or code, or "" if it says nothing
+    line: str  # the first line, without the kind
+    head: str  # its first sentence
+    advice: list[str]
+    notes: list[str]
+
+
+def split_message(text: str, language: str) -> Sentences:
+    first, *rest = text.split("\n")
+    kind, line = split_label(first)
+    if not line and rest:
+        line, *rest = rest
+    if language == "rust" and (value := _error_value(line)):
+        kind, line = "Err", value
+    ends = r"(?<=[\w'\"`)\]][.?!]) +(?=[A-Z`(])|[:;,] (?=" + ADVICE + ")"
+    if re.fullmatch(r"E\d+", kind):
+        ends += r"|: (?=[a-z])"  # rustc's short format puts the labels on the first line
+    head, *others = (part.strip() for sentence in [line, *rest] for part in re.split(ends, sentence))
+    others = [other for other in others if other and not re.match(NOISE, other)]
+    mismatch = next((other for other in others if re.match(r"expected .*, found ", other)), "")
+    advice = [other.removeprefix("help: ") for other in others if re.match(f"help: |(?:note: )?{ADVICE}", other)]
+    notes = [other for other in others if other.removeprefix("help: ") not in advice]
+    return Sentences(kind, line, f"{head} {mismatch}".strip(), advice, notes)
+
+
+def split_label(line: str) -> tuple[str, str]:
+    """The innermost error class or code that begins the line, and the rest of the line."""
+    kind = ""
+    line = line.strip()
+    while (found := re.match(LABEL, line)) and found[0]:
+        kind = found["code"] or found["class"] or kind
+        line = line[found.end() :]
+    return "" if kind in ("Error", "Exception") else kind, re.sub(r"^(?:\[Errno -?\d+\]|/\S+:) ", "", line)
+
+
+def is_compiler_code(kind: str) -> bool:
+    return kind[-4:].isdigit()
+
+
+def _error_value(line: str) -> str:
+    """Rust's unwrap and expect print a caller's words and then the error value, all of whose names are fixed."""
+    found = re.search(r"(?:`Err` value: |: (?=[A-Z]\w+ \{ \w+: |[A-Z][a-z]+[A-Z]\w+$))([A-Z].*)", line)
+    if not found or line.startswith("assertion"):
+        return ""
+    return " ".join(re.findall(r"\b[A-Za-z]\w+", re.sub(r'"[^"]*"', "", found[1]))).lower()

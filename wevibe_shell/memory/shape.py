@@ -1,0 +1,118 @@
+"""An error as the matcher sees it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from wevibe_shell.memory.absence import Missing, find_missing
+from wevibe_shell.memory.evidence import Evidence
+from wevibe_shell.memory.ownership import portable
+from wevibe_shell.memory.sentences import Sentences, is_compiler_code, split_message
+from wevibe_shell.memory.tokens import DATA, NAME, TYPE, WORD, Token, tokens
+from wevibe_shell.memory.vocabulary import Vocabulary, vocabulary
+from wevibe_shell.memory.words import GRAMMAR
+
+ASSERTION = (
+    r"assert\b|assertion\b|expect\(|expected .* to |Expected values to |The expression evaluated|Snapshot .* mismatch"
+    r"|DID NOT |Missing expected |test did not panic|snapshot"
+)
+UNWRITTEN = r"(?i)not (?:yet )?implemented|todo\b|unimplemented|test failed|.*\bexit(?:ed)? (?:with )?(?:status|code)"
+# In a message that says this, the name is the cause.
+ABSENT = (
+    r"(?i)not (?:be )?found|no such|not find|missing|unknown (?!')|unrecogni[sz]ed|not installed|not set|not exist"
+    r"|no \w+ (?:named|found)|has been (?:moved|removed)|was removed|deprecated|not registered|unsupported (?!operand)"
+)
+LOOKUP = r"Cannot (?:read|set|destructure) propert|'NoneType' object has no"
+FILLER = GRAMMAR | {"error", "failed", "failure", "went", "wrong"}
+
+
+class Shape(NamedTuple):
+    kind: str
+    bare: bool = False
+    words: tuple[str, ...] = ()  # the fixed words of the first sentence
+    types: tuple[tuple[int, str], ...] = ()  # the language's names in it, each with the number of words before it
+    stand_in: tuple[int, str] | None = None  # one of those types, if it explains the error alone
+    culprit: str = ""  # such a type, if it explains the error however that is worded
+    names: tuple[str, ...] = ()  # its other names
+    forms: frozenset[str] = frozenset()  # what its values look like
+    named_cause: bool = False  # whether `names` are the cause, and not just the place
+    lookup: bool = False  # whether it says no more than that some data lacks a key
+    missing: Missing | None = None
+    advice: frozenset[str] = frozenset()
+    notes: frozenset[str] = frozenset()  # the words of the other sentences
+    head: tuple[Token, ...] = ()
+
+    @property
+    def compiled(self) -> bool:
+        return is_compiler_code(self.kind)
+
+
+@lru_cache(maxsize=2048)
+def shape_of(evidence: Evidence) -> Shape:
+    message = split_message(evidence.text, evidence.language)
+    if _is_assertion(message, evidence):
+        hint = next(
+            (line for line in evidence.text.split("\n")[1:] if re.match("If it should|Matcher error", line)), ""
+        )
+        if not hint:
+            return Shape("assertion", bare=True)
+        message = Sentences("assertion", hint, hint.replace('"', " "), [], [])
+    names = vocabulary(evidence.language)
+    shape = _read(message, names)
+    if missing := find_missing(message.line):
+        shared = portable(missing, evidence)
+        culprit = shared.owner if shared and shared.owner in names.stand_ins else ""
+        return shape._replace(missing=shared or missing, bare=shared is None, named_cause=True, culprit=culprit)
+    return shape._replace(bare=_says_too_little(shape) or bool(re.match(UNWRITTEN, message.head)))
+
+
+def _is_assertion(message: Sentences, evidence: Evidence) -> bool:
+    if message.kind == "AssertionError":  # a library may use one to refuse a call
+        return evidence.site != "library" or bool(
+            re.search(r"^$|^assert|are (?:different|not )|Not equal", message.line)
+        )
+    return message.kind in ("", "Failed", "JestAssertionError") and bool(re.match(ASSERTION, message.line))
+
+
+def _read(message: Sentences, names: Vocabulary) -> Shape:
+    head = tuple(tokens(message.head, names))
+    words: list[str] = []
+    types, stand_in = [], None
+    for token in head:
+        if token.kind == WORD:
+            words.append(token.text)
+        elif token.kind == TYPE:
+            types.append((len(words), token.text))
+            if token.quoted and token.text in names.stand_ins:
+                stand_in = types[-1]
+    lookup = (message.kind == "KeyError" and not words) or bool(re.match(LOOKUP, message.head))
+    compiled = is_compiler_code(message.kind)
+    absent = lookup or (not compiled and bool(re.search(ABSENT, message.head)))
+    forms = {token.text for token in head if token.kind == DATA and token.quoted}
+    return Shape(
+        kind=message.kind,
+        words=tuple(words),
+        types=tuple(types),
+        stand_in=stand_in,
+        culprit=stand_in[1] if stand_in and not compiled and f"'{stand_in[1]}'" in message.head else "",
+        names=tuple(token.text for token in head if token.kind == NAME and (token.quoted or not absent)),
+        forms=frozenset(forms if absent else forms & {"empty", "number"}),
+        named_cause=absent,
+        lookup=lookup,
+        advice=frozenset(" ".join(_fixed(sentence, names)) for sentence in message.advice),
+        notes=frozenset(word for note in message.notes for word in _fixed(note, names)) - GRAMMAR,
+        head=head,
+    )
+
+
+def _fixed(sentence: str, names: Vocabulary) -> list[str]:
+    return [token.text for token in tokens(sentence, names) if token.kind in (WORD, TYPE)]
+
+
+def _says_too_little(shape: Shape) -> bool:
+    if shape.kind == "NotImplementedError" and len(shape.words) < 4:
+        return True
+    if shape.lookup:
+        return not shape.names
+    content = sum(word not in FILLER for word in shape.words) + len(shape.types)
+    return content + bool(shape.kind and content) + bool(shape.notes and shape.kind) < 2
