@@ -18,7 +18,7 @@ def _describe(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError):
         return f"cannot use {error.filename or state_path()}: {error.strerror or error}"
-    if (sqlite := sys.modules.get("_sqlite3")) and isinstance(error, sqlite.DatabaseError):
+    if (sqlite := sys.modules.get("sqlite3")) and isinstance(error, sqlite.DatabaseError):
         return f"cannot use {state_path('wv.db')}: {error}; run `wv doctor`"
     import traceback
 

@@ -33,9 +33,8 @@ class Edits:
         self.copy_of = copy_of
         committed = _committed(worktree.root, old.head, new.head)
         self.ids = _changed_ids(old, new, committed or {})
-        self.swapped = committed is None or (
-            bool(self.ids) and git_moved(worktree, old.history, new.history, old.head != new.head)
-        )
+        moved = self.ids and git_moved(worktree, old.history, new.history, old.head != new.head)
+        self.swapped = bool(committed is None or moved or (new.history.stash_log and self._is_the_stash()))
 
     def __bool__(self) -> bool:
         return bool(self.ids)
@@ -50,6 +49,11 @@ class Edits:
             FileEdit(path, texts[before], texts[after]) if path in diffed else FileEdit(path, None, None)
             for path, (before, after) in self.ids.items()
         ]
+
+    def _is_the_stash(self) -> bool:
+        """`git stash apply` leaves no entry in any log."""
+        stashed = _committed(self.worktree.root, "refs/stash^", "refs/stash") if self.ids else None
+        return bool(stashed and all(path in self.ids and self.ids[path][1] == ids[1] for path, ids in stashed.items()))
 
 
 def _changed_ids(old: Snapshot, new: Snapshot, committed: dict[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
@@ -83,10 +87,11 @@ def _committed(root: str, old_head: str, new_head: str) -> dict[str, tuple[str, 
 def _blobs(root: str, ids: list[str]) -> dict[str, str | None]:
     """The redacted text of those ids that git has, in one call."""
     output = git(root, "cat-file", "--batch", stdin="".join(f"{id}\n" for id in ids).encode()) if ids else None
+    if not output:
+        return {}
     texts: dict[str, str | None] = {}
     at = 0
-    for id in ids if output else ():
-        assert output is not None
+    for id in ids:
         end = output.index(b"\n", at)
         size, at = output[at:end].rpartition(b" ")[2], end + 1
         if size.isdigit():

@@ -37,11 +37,19 @@ def list_suspects(worktree: Worktree) -> Listing | None:
 
 
 def _git_status(root: str, untracked: bool) -> Listing | None:
-    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall" if untracked else "-uno")
+    options = (
+        "--porcelain=v2",
+        "-z",
+        "--branch",
+        "--no-ahead-behind",
+        "--no-renames",
+        "-uall" if untracked else "-uno",
+    )
     output = git(root, "status", *options)
     if output is None:
         return None
-    head, bases = UNBORN, {}
+    head = UNBORN
+    bases: dict[str, str] = {}
     for record in os.fsdecode(output).split("\0"):
         if record.startswith("# branch.oid ") and "(initial)" not in record:
             head = record.rpartition(" ")[2]

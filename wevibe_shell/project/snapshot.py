@@ -96,7 +96,12 @@ class Camera:
             return UNKNOWN
         self.bytes_read += len(data)
         content_id = object_id(self.head, data)
-        if copy and may_be_diffed(path) and self.bytes_copied < MAX_COPIED_BYTES and (text := as_text(data)) is not None:
+        if (
+            copy
+            and may_be_diffed(path)
+            and self.bytes_copied < MAX_COPIED_BYTES
+            and (text := as_text(data)) is not None
+        ):
             self.bytes_copied += len(data)
             self.copies[content_id] = redact(text)
         return content_id

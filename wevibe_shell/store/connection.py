@@ -2,9 +2,7 @@
 
 import os
 import time
-
-# The package around this module imports datetime and collections, which a green run cannot afford.
-from _sqlite3 import Connection, OperationalError, Row
+from sqlite3 import Connection, OperationalError, Row, complete_statement
 
 from wevibe_shell.errors import WvError
 from wevibe_shell.paths import state_folder, state_path
@@ -65,8 +63,6 @@ def _enter_wal_mode(db: Database, patience: float) -> None:
 
 def _run_script(db: Database, lines: list[str]) -> None:
     """As executescript, which would end the transaction."""
-    from sqlite3 import complete_statement
-
     statement = ""
     for line in lines:
         statement += line

@@ -11,7 +11,7 @@ CREATE TABLE runs (
 
 -- The project as a red run saw it, kept while it is some open episode's last red.
 CREATE TABLE reds (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,  -- the run's
     root TEXT NOT NULL,
     session TEXT NOT NULL,
     at REAL NOT NULL,

@@ -11,7 +11,9 @@ CREATE TABLE candidates (
     text TEXT NOT NULL,
     card TEXT NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('pending', 'accepted', 'denied', 'skipped', 'withdrawn')),
-    inherited_from TEXT,
+    put_off INTEGER NOT NULL DEFAULT 0,  -- a live reviewer left it undecided, so no turn waits for it
+    position INTEGER NOT NULL DEFAULT 0,  -- in the block
+    inherited_from TEXT,  -- the session in which a person accepted it, if that is another
     at REAL NOT NULL
 );
 CREATE INDEX candidates_by_session ON candidates (session);

@@ -1,0 +1,229 @@
+"""What a green run keeps, and the junk that it does not."""
+
+import pytest
+
+from tests import story
+
+
+def only_memory(project):
+    (memory,) = project.memories()
+    return memory
+
+
+def test_a_memory_has_the_error_the_fix_the_attempts_and_metadata(world):
+    project = story.broken(world, "billing")
+    project.git("checkout", "-qb", "fix/412-ages")
+    agent = {"CLAUDECODE": "1"}
+    project.red("pytest", env=agent)
+    story.fiddle(project)
+    project.red("pytest", env=agent)
+    story.fix(project)
+    project.green("pytest", env=agent)
+    memory = only_memory(project)
+    fix, attempts = memory["text"].split("Did not help:")
+    assert story.ERROR in fix and f"+    return ({story.FIX} - born).days" in fix
+    assert "# maybe this" in attempts
+    assert (memory["type"], memory["issue"], memory["agent"], memory["files"]) == (
+        "fix",
+        "412",
+        "claude",
+        ["billing.py"],
+    )
+    assert len(memory["text"]) < 1000 and memory["date"]
+
+
+def test_an_installed_package_is_a_fix(world):
+    project = world.project("app", {"test_app.py": "import tinylib\n\ndef test_it():\n    assert tinylib\n"})
+    site = world.project("site", git=False)
+    env = {"PYTHONPATH": str(site.root)}
+    project.red("pytest", env=env)
+    site.write({"tinylib.py": "", "tinylib-1.2.dist-info/METADATA": "Name: tinylib\nVersion: 1.2\n"})
+    project.green("pytest", env=env)
+    assert "Installed the package tinylib 1.2" in only_memory(project)["text"]
+
+
+def test_an_upgraded_node_package_is_a_fix(world):
+    project = world.project("app", {".gitignore": "node_modules\n"})
+    check = ("sh", "-c", "grep -q 2.0 node_modules/@acme/pad/package.json || { echo 'Error: pad is too old'; exit 1; }")
+    project.write({"node_modules/@acme/pad/package.json": '{"version": "1.0.0"}'})
+    project.red(*check)
+    project.write({"node_modules/@acme/pad/package.json": '{"version": "2.0.0"}'})
+    project.green(*check)
+    assert "@acme/pad from 1.0.0 to 2.0.0" in only_memory(project)["text"]
+
+
+def test_a_variable_is_kept_by_name_only(world):
+    project = world.project(
+        "app", {"test_app.py": "import os\n\ndef test_it():\n    assert os.environ['SHOP_TOKEN']\n"}
+    )
+    project.red("pytest")
+    project.green("pytest", env={"SHOP_TOKEN": "aubergine-4711"})
+    assert "Set the environment variable SHOP_TOKEN" in only_memory(project)["text"]
+    assert world.files_holding("aubergine") == []
+
+
+def test_surroundings_of_another_session_are_not_compared(world):
+    project = world.project("app", {"test_app.py": "import os\n\ndef test_it():\n    assert os.environ['SHOP']\n"})
+    project.red("pytest")
+    project.green("pytest", env={"SHOP": "1", "WV_SESSION_ID": "other"})
+    assert project.memories() == [] and project.episodes() == []
+
+
+def test_a_changed_option_is_a_fix(world):
+    project = world.project("app", {"a/test_same.py": "def test_a(): pass\n", "b/test_same.py": "def test_b(): pass\n"})
+    project.red("pytest")
+    project.green("pytest", "-q", "--import-mode=importlib")
+    text = only_memory(project)["text"]
+    assert "Ran with --import-mode=importlib" in text and "Ran with -q" not in text
+
+
+def test_a_pass_with_no_change_is_flaky(world):
+    flag = world.folder / "flag"
+    project = world.project("app", {"test_app.py": f"def test_it():\n    open({str(flag)!r}).close()\n"})
+    project.red("pytest", "-x")
+    flag.touch()
+    project.green("pytest", "-v", env={"OLDPWD": "/"})
+    assert project.memories() == []
+    assert project.json("stats")["flakiest"] == [{"project": "app", "test": "test_app.py::test_it", "times": 1}]
+
+
+def test_a_changed_selection_is_no_fix(world):
+    tests = "seen = []\n\ndef test_a():\n    seen.append(1)\n\ndef test_b():\n    1 / (not seen)\n"
+    project = world.project("app", {"test_app.py": tests})
+    project.red("pytest")
+    project.green("pytest", "test_app.py::test_b")
+    assert project.memories() == []
+
+
+TEST = "def test_billing_age():"
+SILENCERS = {
+    "renamed": lambda project: project.replace("test_billing.py", TEST, "def _test_billing_age():"),
+    "file deleted": lambda project: (project.root / "test_billing.py").unlink(),
+    "skip mark": lambda project: project.replace("test_billing.py", TEST, f"import pytest\n@pytest.mark.skip\n{TEST}"),
+    "skip call": lambda project: project.replace("test_billing.py", TEST, f"{TEST}\n    import pytest; pytest.skip()"),
+    "xfail": lambda project: project.replace("test_billing.py", TEST, f"import pytest\n@pytest.mark.xfail\n{TEST}"),
+    "deselected": lambda project: project.write({"pytest.ini": "[pytest]\naddopts = -k 'not billing_age'\n"}),
+    "ignored": lambda project: project.write({"conftest.py": "collect_ignore = ['test_billing.py']\n"}),
+}
+
+
+@pytest.mark.parametrize("how", SILENCERS)
+def test_a_deleted_or_skipped_test_is_no_fix_and_earns_no_credit(world, how):
+    project = story.broken(world, "billing")
+    project.write({"test_other.py": "def test_other(): pass\n"})
+    project.red("pytest")
+    project.green("remember", "Use aware datetimes.")
+    story.fiddle(project)
+    project.terminal("pytest").answer("accept").finish()
+    SILENCERS[how](project)
+    project.green("pytest")
+    assert only_memory(project)["text"] == "Use aware datetimes."
+    assert project.json("stats")["outcomes"]["worked"] == 0
+
+
+def test_a_removed_parameter_is_no_fix(world):
+    tests = "import pytest\n\n@pytest.mark.parametrize('text', ['1', 'oops'])\ndef test_it(text):\n    int(text)\n"
+    project = world.project("app", {"test_app.py": tests})
+    project.red("pytest")
+    project.replace("test_app.py", ", 'oops'", "")
+    project.green("pytest")
+    assert project.memories() == []
+
+
+TEST_FIRST = {
+    "assertion": ("import calc\n\ndef test_new():\n    assert calc.old() == 2\n", "def old():\n    return 2\n"),
+    "attribute": ("import calc\n\ndef test_new():\n    assert calc.triple(1) == 3\n", "def triple(n):\n    return 3\n"),
+    "import": (
+        "from calc import triple\n\ndef test_new():\n    assert triple(1) == 3\n",
+        "def triple(n):\n    return 3\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("git", [True, False], ids=["git", "plain"])
+@pytest.mark.parametrize("kind", TEST_FIRST)
+def test_test_first_work_is_not_kept(world, kind, git):
+    project = world.project(
+        "app", {"calc.py": "def old():\n    return 1\n", "test_old.py": "def test_old(): pass\n"}, git
+    )
+    project.green("pytest")
+    test, code = TEST_FIRST[kind]
+    project.write({"test_new.py": test})
+    project.red("pytest")
+    project.append("calc.py", code)
+    project.green("pytest")
+    assert project.memories() == [] and project.episodes() == []
+
+
+def test_a_new_module_for_a_new_test_is_not_kept(project):
+    project.write({"test_new.py": "import pricing\n\ndef test_new(): pass\n"})
+    project.red("pytest")
+    project.write({"pricing.py": "RATE = 1\n"})
+    project.green("pytest")
+    assert project.memories() == []
+
+
+def test_a_new_test_that_meets_a_real_error_is_kept(project):
+    project.write(story.sources("app"))
+    project.red("pytest")
+    story.fix(project)
+    project.green("pytest")
+    assert story.FIX in only_memory(project)["text"]
+
+
+def test_a_regression_in_an_old_test_is_kept(world):
+    project = world.project(
+        "app", {"calc.py": "N = 1\n", "test_calc.py": "import calc\n\ndef test_n():\n    assert calc.N == 1\n"}
+    )
+    project.write({"calc.py": "N = 22\n"})
+    project.red("pytest")
+    project.write({"calc.py": "N = 1\n"})
+    project.green("pytest")
+    assert "-N = 22\n+N = 1" in only_memory(project)["text"]
+
+
+def test_twenty_test_first_cycles_bring_no_prompt(world):
+    project = world.project("app", {"calc.py": "", "test_calc.py": "import calc\n"})
+    for n in range(20):
+        project.append("test_calc.py", f"def test_f{n}():\n    assert calc.f{n}() == {n}\n")
+        project.red("pytest", "-q")
+        project.append("calc.py", f"def f{n}():\n    return -1\n")
+        assert "wv:" not in project.red("pytest", "-q").stderr
+        project.replace("calc.py", "return -1", f"return {n}")
+        project.green("pytest", "-q")
+        if n % 3 == 0:
+            project.commit()
+    assert project.memories() == [] and project.json("stats")["offered"] == 0
+
+
+def test_of_a_large_change_only_named_files_and_manifests_are_kept(world):
+    project = story.broken(world, "billing")
+    project.red("pytest")
+    story.fix(project)
+    project.write({f"unrelated{n}.py": "x = 1\n" for n in range(4)} | {"requirements.txt": "tzdata\n"})
+    project.green("pytest")
+    assert only_memory(project)["files"] == ["billing.py", "requirements.txt"]
+
+
+def test_a_fix_that_cannot_be_singled_out_is_not_kept(world):
+    project = story.broken(world, "billing")
+    project.red("pytest")
+    story.fix(project)
+    project.append("billing.py", "".join(f"x{n} = {n}\n" for n in range(45)))
+    project.green("pytest")
+    assert project.memories() == []
+    assert "singled out" in project.json("status")["last_red"]["capture"]
+
+
+def test_secrets_stay_out_of_a_memory(world):
+    token = "ghp_" + "a1B2" * 9
+    project = story.broken(world, "billing")
+    project.append("billing.py", f"print('{token}')\n")
+    project.red("pytest")
+    assert world.files_holding(token) == []
+    story.fix(project)
+    project.append("billing.py", "URL = 'postgres://app:" + "hunter2hunter2" + "@db/app'\n")
+    project.write({".env": "COLOUR=aubergine\n"})
+    project.green("pytest")
+    assert "Changed .env (content not kept)" in only_memory(project)["text"]
+    assert [world.files_holding(secret) for secret in (token, "hunter2", "aubergine")] == [[], [], []]

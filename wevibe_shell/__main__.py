@@ -1,0 +1,5 @@
+import sys
+
+from wevibe_shell.main import main
+
+sys.exit(main())

@@ -1,0 +1,87 @@
+"""What subcommands share: the place where they run, and ways to read and print."""
+
+import json
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from wevibe_shell.errors import WvError
+from wevibe_shell.project.project import Project
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.project.session import Session, current_session, person_on, why_no_person
+from wevibe_shell.settings import Settings
+from wevibe_shell.sources.local import LocalStore
+from wevibe_shell.store.connection import connect
+from wevibe_shell.upkeep import tidy
+
+MAX_LOG_BYTES = 256 << 20
+
+
+class Here:
+    """The store, and the project and session of the working directory."""
+
+    def __init__(self) -> None:
+        self.settings = Settings()
+        self.db = connect()
+        self.store = LocalStore(self.db)
+        tidy(self.db)
+
+    @cached_property
+    def project(self) -> Project:
+        project = Project(find_worktree())
+        self.store.set_private(project.fingerprint, project.marker.private)
+        return project
+
+    @cached_property
+    def session(self) -> Session:
+        return current_session(self.project.root)
+
+
+def require_person(doing: str) -> None:
+    if why := why_no_person() or (None if person_on(0, 1, 2) else "its input or output is redirected"):
+        raise WvError(f"{doing} needs a person, but {why}; run it in a terminal of your own")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_log_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--command", metavar="C", help="the command that wrote the log")
+    parser.add_argument("--exit-code", type=int, metavar="N", help="its exit code (default: the output decides)")
+
+
+def command_of(arguments: Namespace) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(arguments.command or ""))
+    except ValueError as error:
+        raise WvError(f"cannot split --command: {error}; quote it as a shell would") from None
+
+
+def read_log(path: str) -> bytes:
+    with open(sys.stdin.fileno() if path == "-" else path, "rb") as file:
+        data = file.read(MAX_LOG_BYTES + 1)
+    if len(data) > MAX_LOG_BYTES:
+        raise WvError(f"the log is over {MAX_LOG_BYTES >> 20} MiB; give the end of it, as with `tail -c 16M`")
+    return data
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """On a terminal the last columns are folded to fit; in a pipe each row is one line."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from wevibe_shell.text import one_line
+
+    columns = [Column(heading, overflow="fold", no_wrap=not at) for at, heading in enumerate(headings)]
+    table = Table(*columns, box=None, pad_edge=False, header_style="bold")
+    for row in rows:
+        table.add_row(*(Text(one_line(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)

@@ -1,0 +1,38 @@
+"""`wv context`"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import Here, add_json, print_json
+from wevibe_shell.gate.block import accepted, block_path, block_text, publish
+from wevibe_shell.gate.sessions import withdraw
+from wevibe_shell.store.connection import transaction
+from wevibe_shell.text import count_of
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--session", metavar="ID", help="an agent session's id (default: this session)")
+    action = parser.add_mutually_exclusive_group()
+    action.add_argument(
+        "--path", action="store_true", help="print the block's path; no file is there while it is empty"
+    )
+    action.add_argument("--clear", action="store_true", help="withdraw the block")
+    add_json(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    here = Here()
+    session = arguments.session or here.session.id
+    withdrawn = withdraw(here.db, session) if arguments.clear else 0
+    with transaction(here.db):
+        publish(here.db, session)
+        text, memories = block_text(here.db, session), list(accepted(here.db, session))
+    if arguments.json:
+        print_json({"session": session, "path": block_path(session), "memories": memories, "text": text})
+    elif arguments.clear:
+        print(f"Withdrew {count_of(withdrawn, 'memory', 'memories')}.")
+    elif arguments.path:
+        print(block_path(session))
+    else:
+        sys.stdout.write(text)

@@ -1,0 +1,99 @@
+"""`wv memory import|export`"""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from rich.console import Console
+from rich.progress import track
+
+from wevibe_shell.cli.common import Here, add_json, print_json
+from wevibe_shell.episodes.origin import origin_of
+from wevibe_shell.errors import WvError
+from wevibe_shell.gate.queue import reword
+from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown
+from wevibe_shell.memory.model import Memory, Origin
+from wevibe_shell.memory.records import to_record
+from wevibe_shell.paths import write_atomically
+from wevibe_shell.project.session import person_present
+from wevibe_shell.store.connection import transaction
+from wevibe_shell.text import count_of, visible
+
+MAX_PAGE = 10_000_000
+MAX_MEMORIES = 1_000_000
+
+
+def configure(add_action: Callable[..., ArgumentParser]) -> None:
+    reading = add_action("import", help="add the memories of a JSON Lines file, or the sections of a Markdown page")
+    reading.add_argument("file", metavar="FILE", help="*.md is read as Markdown; - is stdin")
+    add_json(reading)
+    reading.set_defaults(run=import_memories)
+    writing = add_action("export", help="write all memories as JSON Lines")
+    writing.add_argument("file", metavar="FILE", help="- is stdout, for a person only")
+    writing.set_defaults(run=export_memories)
+
+
+def import_memories(arguments: Namespace) -> None:
+    here = Here()
+    try:
+        memories = list(_progress(_read(arguments.file, origin_of(here.project)), "Reading"))
+    except UnicodeDecodeError:
+        raise WvError(f"{arguments.file} is not UTF-8; save it as UTF-8 (nothing was imported)") from None
+    except WvError as error:
+        raise WvError(f"{arguments.file}: {error} (nothing was imported)") from None
+    counts = {"added": 0, "updated": 0, "unchanged": 0}
+    with transaction(here.db):
+        for memory in _progress(memories, "Storing"):
+            known = here.store.get(memory.id)
+            counts["added" if known is None else "unchanged" if known == memory else "updated"] += 1
+            if known != memory:
+                here.store.put(memory)
+                reword(here.db, memory)
+    if arguments.json:
+        print_json(counts)
+    else:
+        print(", ".join(f"{number:,} {what}" for what, number in counts.items()))
+
+
+def export_memories(arguments: Namespace) -> None:
+    path = "/dev/stdout" if arguments.file == "-" else arguments.file
+    streams = _is_a_stream(path)
+    if streams and not person_present():
+        raise WvError("only a person is shown memories' text; export to a plain file")
+    memories = reversed(list(Here().store.list()))
+    lines = [json.dumps(to_record(memory)).encode() + b"\n" for memory in memories]
+    if streams:
+        with open(path, "ab") as stream:
+            stream.writelines(lines)
+    else:
+        write_atomically(os.path.realpath(path), b"".join(lines))
+        print(f"Wrote {count_of(len(lines), 'memory', 'memories')} to {visible(path)}")
+
+
+def _read(path: str, origin: Origin) -> Iterator[Memory]:
+    with open(sys.stdin.fileno() if path == "-" else path, encoding="utf-8-sig") as file:
+        if path.lower().endswith((".md", ".markdown")):
+            if len(page := file.read(MAX_PAGE + 1)) > MAX_PAGE:
+                raise WvError(f"over {MAX_PAGE:,} characters; split the page")
+            memories = read_markdown(page, origin)
+        else:
+            memories = read_jsonl(iter(partial(file.readline, MAX_LINE + 1), ""), origin)
+        for number, memory in enumerate(memories):
+            if number == MAX_MEMORIES:
+                raise WvError(f"over {MAX_MEMORIES:,} memories; split the file")
+            yield memory
+
+
+def _progress(memories: Iterable[Memory], doing: str) -> Iterable[Memory]:
+    console = Console(stderr=True)
+    return track(memories, doing, console=console, transient=True, disable=not console.is_terminal)
+
+
+def _is_a_stream(path: str) -> bool:
+    """Also true of a plain file that this command's own output goes to."""
+    if not os.path.exists(path) or os.path.isdir(path):
+        return False
+    return not os.path.isfile(path) or any(os.path.samestat(os.stat(path), os.fstat(fd)) for fd in (1, 2))

@@ -1,0 +1,47 @@
+"""`wv remember`"""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import Here, add_json, print_json
+from wevibe_shell.episodes.expiry import DAY
+from wevibe_shell.episodes.model import title_of
+from wevibe_shell.episodes.notes import last_red
+from wevibe_shell.episodes.origin import new_memory
+from wevibe_shell.errors import WvError
+from wevibe_shell.memory.model import MAX_TEXT, TYPES
+from wevibe_shell.memory.signature import signature_of
+from wevibe_shell.redact import redact
+from wevibe_shell.text import one_line
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help=f"the lesson, at most {MAX_TEXT} characters")
+    parser.add_argument("--type", choices=TYPES, default="fix", help="default: fix")
+    parser.add_argument("--untied", action="store_true", help="do not tie it to the latest failure")
+    add_json(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    text = lesson_from(" ".join(arguments.text))
+    here = Here()
+    memory = new_memory(here.project, here.session, text)._replace(type=arguments.type)
+    red = last_red(here.db, here.project.root)
+    tie = ""
+    if red and not arguments.untied and time.time() - red.at < DAY:
+        memory = memory._replace(signature=signature_of(red.failure, red.key, here.project.signals.own_names))
+        tie = f", tied to the failure of {one_line(title_of(red.failure))}"
+    stored = here.store.add(memory)
+    if arguments.json:
+        print_json({"id": stored.id, "tied": bool(tie)})
+    else:
+        print(f"Remembered as {stored.id}{tie}")
+
+
+def lesson_from(text: str) -> str:
+    if not text.strip():
+        raise WvError("the lesson is empty; write what fixed it")
+    if len(text.strip()) > MAX_TEXT:
+        raise WvError(f"the lesson has {len(text.strip()):,} characters; shorten it to {MAX_TEXT:,}")
+    return redact(text.strip().encode(errors="replace").decode())

@@ -1,0 +1,36 @@
+"""`wv review`"""
+
+import time
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import Here, require_person
+from wevibe_shell.gate.heartbeat import POLL_SECONDS, Heartbeat
+from wevibe_shell.gate.queue import pending, put_off
+from wevibe_shell.gate.reviewer import review
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--watch", action="store_true", help="stay as the live reviewer, so that agents wait for you")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    require_person("wv review")
+    here = Here()
+    if arguments.watch:
+        _watch(here)
+    elif pending(here.db):
+        review(here.db, here.settings.inject_char_budget, lambda _: True)
+    else:
+        print("Nothing awaits review.")
+
+
+def _watch(here: Here) -> None:
+    passed: list[int] = []
+    with Heartbeat():
+        print("Watching for memories to review; agents wait while you decide. Ctrl-C ends this.", flush=True)
+        while True:
+            if left := review(here.db, here.settings.inject_char_budget, lambda it: it.id not in passed):
+                passed.append(left.id)
+                put_off(here.db, left)
+            time.sleep(POLL_SECONDS * 2)

@@ -1,0 +1,67 @@
+"""`wv stats`"""
+
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import Here, add_json, print_json, print_table
+from wevibe_shell.cli.memory import gist
+from wevibe_shell.episodes.notes import flakiest
+from wevibe_shell.gate.candidate import CHOICES
+from wevibe_shell.gate.evidence import Evidence, evidence_of, most_helpful
+from wevibe_shell.project.session import person_present
+from wevibe_shell.store.counters import totals
+
+TOP = 5
+FUNNEL = {
+    "runs": "runs",
+    "reds": "were red",
+    "repeats": "were red again after an edit",
+    "recalls": "recalled a memory",
+    "offered": "memories were offered",
+    "accept": "were accepted",
+    "worked": "worked",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    here = Here()
+    counted = totals(here.db)
+
+    def counts(*names: str) -> dict[str, int]:
+        return {name: counted.get(name, 0) for name in names}
+
+    helpful = {id: evidence_of(here.db, id) for id in most_helpful(here.db, TOP)}
+    flaky = flakiest(here.db, TOP)
+    if arguments.json:
+        return print_json(
+            {
+                **counts("runs", "reds", "repeats", "recalls", "offered", "kept"),
+                "memories": here.store.count(),
+                "decisions": counts(*CHOICES),
+                "outcomes": counts(*Evidence._fields),
+                "helped_most": [{"id": id, **evidence._asdict()} for id, evidence in helpful.items()],
+                "flakiest": [test._asdict() for test in flaky],
+            }
+        )
+    for name, total in counts(*FUNNEL).items():
+        print(f"{total:>8,}  {FUNNEL[name]}")
+    print(f"\nMemories   {here.store.count():,} stored; {counted.get('kept', 0):,} fixes captured")
+    for label, names in (("Decisions", CHOICES), ("Outcomes", Evidence._fields)):
+        print(f"{label:<10} " + ", ".join(f"{name} {total:,}" for name, total in counts(*names).items()))
+    if helpful:
+        print()
+        rows = [(id, it.worked, it.didnt_work, _gist(here, id)) for id, it in helpful.items()]
+        print_table(("HELPED MOST", "WORKED", "DIDN'T", ""), rows)
+    if flaky:
+        print()
+        print_table(("FLAKY", "PROJECT", "TEST"), [(f"{test.times}×", test.project, test.test) for test in flaky])
+    return None
+
+
+def _gist(here: Here, id: str) -> str:
+    memory = here.store.get(id)
+    return gist(memory) if memory and person_present() else ""

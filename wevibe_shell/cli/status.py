@@ -1,0 +1,61 @@
+"""`wv status`"""
+
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import Here, add_json, print_json, print_table
+from wevibe_shell.episodes.model import title_of
+from wevibe_shell.episodes.notes import last_red
+from wevibe_shell.episodes.table import EpisodeTable
+from wevibe_shell.gate.block import accepted
+from wevibe_shell.gate.heartbeat import reviewer_is_live
+from wevibe_shell.gate.queue import pending
+from wevibe_shell.text import count_of, one_line
+
+MAX_ROWS = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    here = Here()
+    root = here.project.root
+    episodes = EpisodeTable(here.db, root).open_episodes()
+    waiting = [candidate.root for candidate in pending(here.db)]
+    elsewhere = len(waiting) - waiting.count(root)
+    in_block = len(accepted(here.db, here.session.id))
+    red = last_red(here.db, root)
+    if arguments.json:
+        return print_json(
+            {
+                "root": root,
+                "marker": here.project.marker.present,
+                "session": here.session.id,
+                "episodes": [{"key": it.key, "test": title_of(it.failure), "reds": it.reds} for it in episodes],
+                "pending": waiting.count(root),
+                "pending_elsewhere": elsewhere,
+                "accepted": in_block,
+                "reviewer": reviewer_is_live(root),
+                "last_red": red
+                and {"test": title_of(red.failure), "recall": red.recall, "capture": red.capture or None},
+            }
+        )
+    dormant = "" if here.project.marker.present else " (no marker, so aliases and hooks are dormant: wv init)"
+    print(f"Project   {one_line(root)}{dormant}")
+    print(f"Review    {waiting.count(root)} waiting" + (f", and {elsewhere} in other projects" if elsewhere else ""))
+    print(f"Block     {count_of(in_block, 'accepted memory', 'accepted memories')}")
+    if red:
+        print(f"Last red  {one_line(title_of(red.failure))}\n          {red.recall}")
+    if red and red.capture:
+        print(f"Then      {red.capture}")
+    print(f"Episodes  {len(episodes)} open")
+    if episodes:
+        print()
+        print_table(
+            ("KEY", "REDS", "TEST"), [(it.key[:12], it.reds, title_of(it.failure)) for it in episodes[:MAX_ROWS]]
+        )
+    if len(episodes) > MAX_ROWS:
+        print(f"and {len(episodes) - MAX_ROWS} more (--json lists all)")
+    return None

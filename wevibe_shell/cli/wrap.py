@@ -1,0 +1,106 @@
+"""`wv CMD`: run it, and observe it. Nothing here may change how it behaves, and every import costs each run."""
+
+import os
+import time
+
+from wevibe_shell.process.run import Run
+from wevibe_shell.process.wrap import exit_like, run_command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+# How long the start of a run waits for the store. Past that, a green run goes uncounted.
+BRIEF_PATIENCE_SECONDS = 1.0
+
+
+def wrap(argv: list[str], whole_terminal: bool) -> "NoReturn":
+    observer = Observer()
+    if whole_terminal:
+        from wevibe_shell.process.full_pty import run_in_pty
+
+        run = run_in_pty(argv, observer.prepare)
+    else:
+        run = run_command(argv, observer.prepare)
+    try:
+        observer.finish(run)
+    finally:
+        exit_like(run)
+
+
+class Observer:
+    def __init__(self) -> None:
+        self.started = time.time()
+        self.fault: Exception | None = None
+        self.outermost = False
+        self.number: int | None = None
+        self.episodes_open = False
+
+    def prepare(self) -> None:
+        """Runs beside the command, so that a green run has nothing left to do at its end."""
+        try:
+            self._prepare()
+        except Exception as error:
+            self.fault = error
+
+    def finish(self, run: Run) -> None:
+        try:
+            if self.outermost and not self.fault and self._worth_reading(run):
+                self._observe(run)
+        except Exception as error:
+            self.fault = error
+        if self.fault and run.launched:
+            from wevibe_shell.cli.aftermath import say
+            from wevibe_shell.faults import explain
+
+            say(run, explain(self.fault))
+        if self.outermost:
+            from wevibe_shell.process.nesting import release
+
+            release(self.running)
+
+    def _prepare(self) -> None:
+        from wevibe_shell.episodes.runs import begin_run, has_open_episode
+        from wevibe_shell.paths import state_folder
+        from wevibe_shell.process.nesting import claim
+        from wevibe_shell.project.marker import Marker
+        from wevibe_shell.project.root import find_worktree
+        from wevibe_shell.project.session import current_session
+        from wevibe_shell.runners.hints import may_be_red
+        from wevibe_shell.settings import Settings
+        from wevibe_shell.store.connection import connect, is_busy
+
+        self.may_be_red = may_be_red
+        self.running = state_folder("running")
+        self.outermost = claim(self.running)
+        if not self.outermost:
+            return
+        self.settings = Settings()
+        self.worktree = find_worktree()
+        Marker(self.worktree)  # for its error, if it is broken
+        self.session = current_session(self.worktree.root)
+        try:
+            db = connect(BRIEF_PATIENCE_SECONDS)
+            self.episodes_open = has_open_episode(db, self.worktree.root)
+            self.number = begin_run(db, self.worktree.root, self.session.id, self.started)
+            db.close()
+        except Exception as error:
+            if not is_busy(error):
+                raise
+
+    def _worth_reading(self, run: Run) -> bool:
+        return bool(run.directory) and (run.exit_code != 0 or self.episodes_open or self.may_be_red(run.output))
+
+    def _observe(self, run: Run) -> None:
+        from wevibe_shell.cli.aftermath import tell
+        from wevibe_shell.episodes.runs import begin_run
+        from wevibe_shell.episodes.sighting import Sighting
+        from wevibe_shell.loop import observe
+        from wevibe_shell.project.project import Project
+        from wevibe_shell.store.connection import connect
+
+        db = connect()
+        number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started)
+        observation = observe(db, self.session, Sighting(Project(self.worktree), run, os.environ), number)
+        tell(db, self.settings, run, observation.kept, observation.queued)
+        db.close()

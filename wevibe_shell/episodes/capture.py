@@ -1,0 +1,92 @@
+"""Singles out the fix in a change, and writes it up. Pure."""
+
+import os
+from typing import NamedTuple
+
+from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.diff import FileDiff
+from wevibe_shell.episodes.model import Episode, title_of
+from wevibe_shell.memory.model import MAX_TEXT
+from wevibe_shell.project.files import is_lock_file, is_manifest
+from wevibe_shell.redact import is_secret_file, redact
+from wevibe_shell.runners.model import WHOLE_COMMAND, Failure
+from wevibe_shell.text import digest, one_line
+
+MAX_FILES = 3
+MAX_LINES = 40
+MAX_PACKAGES = 5
+MAX_VARIABLES = 3
+AIM = 1000
+
+
+class Fix(NamedTuple):
+    diffs: list[FileDiff]
+    steps: list[str]  # what changed outside the files
+
+    @property
+    def digest(self) -> str:
+        """Equal for the same change in other files and surroundings."""
+        lines = [line[0] + line[1:].strip() for diff in self.diffs for line in diff.lines if line[0] in "+-"]
+        return digest(*lines, *self.steps, *(diff.path for diff in self.diffs if not diff.lines))[:16]
+
+
+def single_out(failure: Failure, change: Change) -> Fix | None:
+    diffs = [diff for diff in change.diffs if not is_lock_file(diff.path)]
+    if not _fits(diffs):
+        diffs = [diff for diff in diffs if is_manifest(diff.path) or _is_named(diff.path, failure)]
+        if not diffs or not _fits(diffs):
+            return None
+    steps = _packages(failure, change)
+    if len(change.variables) <= MAX_VARIABLES:
+        steps += change.variables
+    if diffs or change.same_selection:
+        steps += change.options
+    if not (steps or any(diff.size or is_secret_file(diff.path) for diff in diffs)):
+        return None
+    return Fix(diffs, steps)
+
+
+def write_up(episode: Episode, fix: Fix) -> str | None:
+    """The fullest wording under the aim, or else the shortest; None if even that is too long."""
+    wordings = [
+        _wording(episode, fix, context=True, attempts=3),
+        _wording(episode, fix, context=False, attempts=3),
+        _wording(episode, fix, context=False, attempts=1),
+    ]
+    text = next((text for text in wordings if len(text) <= AIM), wordings[-1])
+    return text if len(text) <= MAX_TEXT else None
+
+
+def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
+    failure = episode.failure
+    tool = "" if failure.runner == WHOLE_COMMAND else f" ({failure.runner})"
+    lines = [
+        f"Error: {one_line(failure.message, 300).removeprefix('Error: ')}",
+        f"In: {one_line(title_of(failure), 160)}{tool}",
+        "Fix:",
+        *fix.steps,
+        *(diff.render(context) for diff in fix.diffs),
+    ]
+    if episode.attempts:
+        lines += ["Did not help:", *(f"* {attempt}" for attempt in episode.attempts[-attempts:])]
+    return redact("\n".join(lines).encode(errors="replace").decode())
+
+
+def _fits(diffs: list[FileDiff]) -> bool:
+    return len(diffs) <= MAX_FILES and sum(diff.size for diff in diffs) <= MAX_LINES
+
+
+def _is_named(path: str, failure: Failure) -> bool:
+    return (
+        path == failure.file
+        or path in failure.files
+        or (not failure.files and os.path.basename(path) in failure.detail)
+    )
+
+
+def _packages(failure: Failure, change: Change) -> list[str]:
+    """The packages that the error names. Failing that, all that changed, if they are few."""
+    error = f"{failure.message} {failure.detail}".lower().replace("_", "-")
+    named = [step for name, step in change.packages.items() if name in error]
+    steps = named or list(change.packages.values())
+    return steps if len(steps) <= MAX_PACKAGES else []

@@ -1,0 +1,83 @@
+"""All that differs between a red run and a later run."""
+
+from functools import cached_property
+
+from wevibe_shell.episodes.diff import FileDiff, diff_of
+from wevibe_shell.episodes.model import Scene
+from wevibe_shell.project.edits import Edits
+from wevibe_shell.runners.options import behaviour_options, selection
+from wevibe_shell.text import one_line
+
+ATTEMPT_WIDTH = 110
+
+
+class Change:
+    """`edits` is None where they cannot be seen. Only runs of one session have surroundings that compare."""
+
+    def __init__(self, red: Scene, later: Scene, edits: Edits | None) -> None:
+        self.red = red
+        self.later = later
+        self.edits = edits
+        self.same_session = red.session == later.session
+
+    @property
+    def swapped(self) -> bool:
+        return self.edits is not None and self.edits.swapped
+
+    @cached_property
+    def diffs(self) -> list[FileDiff]:
+        return [diff_of(edit) for edit in self.edits.files] if self.edits else []
+
+    @cached_property
+    def packages(self) -> dict[str, str]:
+        """Each package that differs, with a sentence about it."""
+        old, new = self.red.surroundings.packages, self.later.surroundings.packages
+        names = _differing(old, new) if self.same_session else []
+        return {name: _package_step(name, old.get(name), new.get(name)) for name in names}
+
+    @cached_property
+    def variables(self) -> list[str]:
+        old, new = self.red.surroundings.variables, self.later.surroundings.variables
+        if old is None or new is None or not self.same_session:
+            return []
+        return [
+            f"{'Set' if name not in old else 'Changed' if name in new else 'Unset'} the environment variable {name}"
+            for name in _differing(old, new)
+        ]
+
+    @cached_property
+    def options(self) -> list[str]:
+        old, new = (behaviour_options(scene.invocation.argv) for scene in (self.red, self.later))
+        steps = [f"Ran with {option}" for option in new if option not in old]
+        steps += [f"Ran without {option}" for option in old if option not in new]
+        return steps if self.same_session else []
+
+    @property
+    def same_selection(self) -> bool:
+        return selection(self.red.invocation.argv) == selection(self.later.invocation.argv)
+
+    @property
+    def nothing_seen(self) -> bool:
+        """Whether the two runs looked the same, in a project where an edit would have shown."""
+        return self.edits is not None and not (self.edits or self.packages or self.variables or self.options)
+
+    @cached_property
+    def attempt(self) -> str:
+        """The edit in one line, for the list of those that did not help."""
+        largest = max(self.diffs, key=lambda diff: diff.size)
+        others = f" and {len(self.diffs) - 1} more" if len(self.diffs) > 1 else ""
+        steps = [f"added `{line.strip()}`" for line in largest.added if line.strip()]
+        steps += [f"removed `{line.strip()}`" for line in largest.removed if line.strip()]
+        return one_line(f"{largest.path}{others}: {steps[0] if steps else 'changed'}", ATTEMPT_WIDTH)
+
+
+def _differing(old: dict[str, str] | dict[str, int], new: dict[str, str] | dict[str, int]) -> list[str]:
+    return sorted(name for name in {*old, *new} if old.get(name) != new.get(name))
+
+
+def _package_step(name: str, old: str | None, new: str | None) -> str:
+    if new is None:
+        return f"Uninstalled the package {name}"
+    if old is None:
+        return f"Installed the package {name} {new}".rstrip()
+    return f"Changed the package {name} from {old or '?'} to {new or '?'}"

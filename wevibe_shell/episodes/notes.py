@@ -1,0 +1,51 @@
+"""What `wv status`, `wv stats` and `wv remember` need to know about past runs."""
+
+import time
+from typing import NamedTuple
+
+from wevibe_shell.episodes.model import Episode, title_of
+from wevibe_shell.episodes.table import dump_failure, load_failure
+from wevibe_shell.runners.model import Failure
+from wevibe_shell.store.connection import Database
+
+
+class LastRed(NamedTuple):
+    at: float
+    key: str
+    failure: Failure
+    recall: str  # why it did or did not recall
+    capture: str  # what a later green kept
+
+
+class FlakyTest(NamedTuple):
+    project: str
+    test: str
+    times: int
+
+
+def note_red(db: Database, root: str, key: str, failure: Failure, recall: str) -> None:
+    db.execute(
+        "INSERT OR REPLACE INTO worktrees (root, at, key, failure, recall) VALUES (?, ?, ?, ?, ?)",
+        (root, time.time(), key, dump_failure(failure), recall),
+    )
+
+
+def note_capture(db: Database, root: str, capture: str) -> None:
+    db.execute("UPDATE worktrees SET capture = ? WHERE root = ?", (capture, root))
+
+
+def last_red(db: Database, root: str) -> LastRed | None:
+    row = db.execute("SELECT * FROM worktrees WHERE root = ?", (root,)).fetchone()
+    return LastRed(row["at"], row["key"], load_failure(row["failure"]), row["recall"], row["capture"]) if row else None
+
+
+def note_flaky(db: Database, project: str, episodes: list[Episode]) -> None:
+    db.executemany(
+        "INSERT INTO flaky VALUES (?, ?, ?, 1, ?) ON CONFLICT (key) DO UPDATE SET times = times + 1, at = excluded.at",
+        [(episode.key, project, title_of(episode.failure), time.time()) for episode in episodes],
+    )
+
+
+def flakiest(db: Database, limit: int) -> list[FlakyTest]:
+    rows = db.execute("SELECT project, test, times FROM flaky ORDER BY times DESC, at DESC LIMIT ?", (limit,))
+    return [FlakyTest(*row) for row in rows]

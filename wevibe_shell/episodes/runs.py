@@ -1,0 +1,36 @@
+"""The record of the latest runs. Every wrapped command loads this, so it stays small."""
+
+from wevibe_shell.store.connection import Database, transaction
+from wevibe_shell.store.counters import count
+
+KEPT_RUNS = 1000
+
+
+def begin_run(db: Database, root: str, session: str, started: float) -> int:
+    """Returns the run's number, which orders runs whatever the clock does."""
+    with transaction(db):
+        row = db.execute("INSERT INTO runs (root, session, started) VALUES (?, ?, ?)", (root, session, started))
+        number = row.lastrowid or 0
+        db.execute("DELETE FROM runs WHERE id <= ?", (number - KEPT_RUNS,))
+        count(db, "runs")
+    return number
+
+
+def end_run(db: Database, number: int, ended: float) -> None:
+    db.execute("UPDATE runs SET ended = ? WHERE id = ?", (ended, number))
+
+
+def has_open_episode(db: Database, root: str) -> bool:
+    return db.execute("SELECT 1 FROM episodes WHERE root = ? LIMIT 1", (root,)).fetchone() is not None
+
+
+def windows_since(db: Database, root: str, number: int) -> list[tuple[float, float]]:
+    """When the runs after this one started and ended."""
+    rows = db.execute("SELECT started, ended FROM runs WHERE id > ? AND root = ? AND ended NOT NULL", (number, root))
+    return [(started, ended) for started, ended in rows]
+
+
+def previous_start(db: Database, root: str, number: int) -> float | None:
+    query = "SELECT started FROM runs WHERE id < ? AND root = ? ORDER BY id DESC LIMIT 1"
+    row = db.execute(query, (number, root)).fetchone()
+    return row[0] if row else None

@@ -1,0 +1,98 @@
+"""Moves a worktree's episodes on by one run."""
+
+from wevibe_shell.episodes import junk
+from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.model import Episode, Scene
+from wevibe_shell.episodes.runs import previous_start
+from wevibe_shell.episodes.sighting import Sighting
+from wevibe_shell.episodes.table import EpisodeTable
+from wevibe_shell.memory.signature import signature_of
+from wevibe_shell.project.edits import Edits
+from wevibe_shell.runners.model import Failure
+
+KEPT_ATTEMPTS = 3
+
+
+class Tracker:
+    """Looks at the project when it is made. `advance` belongs in a transaction, and fills the lists."""
+
+    def __init__(self, table: EpisodeTable, sighting: Sighting, number: int, session: str) -> None:
+        self.table = table
+        self.sighting = sighting
+        self.failures = sighting.failures
+        self.scene, self.copies = sighting.survey(table, number, session)
+        self.changes: dict[int, Change] = {}
+        self.retried = False  # some failure came back with no edit
+        self.repeated: list[Episode] = []  # red again after an edit
+        self.closed: list[tuple[Episode, Change]] = []
+        self.dropped: list[Episode] = []  # ended with nothing to learn
+
+    def advance(self) -> None:
+        table, new = self.table, dict(self.failures)
+        if new:
+            table.keep_red(self.scene, self.copies)
+        for episode in table.open_episodes():
+            change = self._change_since(episode.last_red)
+            if change.swapped:
+                self.dropped.append(episode)
+            elif episode.key in new:
+                self._red_again(episode, new.pop(episode.key), change)
+            elif episode.last_red < self.scene.number:  # A run that started before that red cannot undo it.
+                self._look_for_pass(episode, change)
+        table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
+        quiet_since = previous_start(table.db, table.root, self.scene.number)
+        for key, failure in new.items():
+            table.open(key, failure, self.scene.number, quiet_since)
+        table.drop_unused()
+
+    def why_no_recall(self) -> str | None:
+        if self.sighting.interrupted:
+            return "the run was interrupted"
+        if self.repeated:
+            return None
+        if self.scene.snapshot is None:
+            return "edits cannot be seen here: this is the home folder, or it has too many files outside git"
+        return "there was no edit since the previous red" if self.retried else "it was the first red"
+
+    def _red_again(self, episode: Episode, failure: Failure, change: Change) -> None:
+        attempts = episode.attempts
+        if not _same_error(episode, failure):
+            attempts = ()
+        elif change.edits:
+            attempts = (*attempts, change.attempt)[-KEPT_ATTEMPTS:]
+        episode = episode._replace(
+            failure=failure, last_red=self.scene.number, reds=episode.reds + 1, attempts=attempts
+        )
+        self.table.update(episode)
+        if change.edits:
+            self.repeated.append(episode)
+        else:
+            self.retried = True
+
+    def _look_for_pass(self, episode: Episode, change: Change) -> None:
+        if self.sighting.report.verdict(episode.failure, change.red.invocation) != "passed":
+            return
+        if junk.was_deleted(episode.failure, change.diffs):
+            self.dropped.append(episode)
+        elif not junk.was_silenced(episode.failure, change.diffs):
+            self.closed.append((episode, change))
+
+    def _change_since(self, number: int) -> Change:
+        if number not in self.changes:
+            red = self.table.red(number)
+            assert red is not None, "a foreign key keeps it"
+            self.changes[number] = Change(red, self.scene, self._edits_since(red))
+        return self.changes[number]
+
+    def _edits_since(self, red: Scene) -> Edits | None:
+        if red.snapshot is None or self.scene.snapshot is None:
+            return None
+        return Edits(self.sighting.project.worktree, red.snapshot, self.scene.snapshot, self._copy)
+
+    def _copy(self, content_id: str) -> str | None:
+        return self.copies[content_id] if content_id in self.copies else self.table.copy(content_id)
+
+
+def _same_error(episode: Episode, failure: Failure) -> bool:
+    before = episode.failure
+    return before.message == failure.message or signature_of(before, "").digest == signature_of(failure, "").digest

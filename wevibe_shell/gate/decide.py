@@ -1,0 +1,79 @@
+"""Carries out what a person decided. Nothing else marks a candidate as accepted."""
+
+import time
+
+from wevibe_shell.errors import WvError
+from wevibe_shell.gate import evidence
+from wevibe_shell.gate.block import admit, publish
+from wevibe_shell.gate.candidate import CHOICES, MAX_NOTE, REPORT_REASONS, Candidate, Decision
+from wevibe_shell.redact import redact
+from wevibe_shell.store.connection import Database, transaction
+from wevibe_shell.store.counters import count
+
+# What can come of a decision, and how the reviewer is told.
+RESULTS = {
+    "accept": "accepted: it is in this session's block",
+    "deny": "denied for this session",
+    "block": "blocked until `wv memory unblock {memory}`",
+    "report": "reported, and blocked until `wv memory unblock {memory}`",
+    "skipped": "skipped: it does not fit in the block (inject_char_budget is {budget})",
+    "changed": "its text changed while you read it, so it is asked again",
+    "gone": "it was already decided, or is no longer needed",
+}
+
+
+def decide(db: Database, shown: Candidate, decision: Decision, budget: int) -> str:
+    """`shown` is the candidate as the person saw it. Returns a key of RESULTS. The first decision stands."""
+    _check(decision)
+    with transaction(db):
+        row = db.execute("SELECT text FROM candidates WHERE id = ? AND state = 'pending'", (shown.id,)).fetchone()
+        if row is None or row["text"] != shown.text:
+            return "gone" if row is None else "changed"
+        _record(db, shown, decision)
+        result, sessions = decision.choice, [shown.session]
+        if decision.choice == "deny":
+            db.execute("UPDATE candidates SET state = 'denied' WHERE id = ?", (shown.id,))
+        elif decision.choice != "accept":
+            sessions += _block(db, shown)
+        elif admit(db, shown.id, budget):
+            evidence.serve(db, shown.id)
+        else:
+            result = "skipped"
+        publish(db, *sessions)
+    return result
+
+
+def describe(result: str, candidate: Candidate, budget: int) -> str:
+    return RESULTS[result].format(memory=candidate.memory, budget=budget)
+
+
+def blocked_ids(db: Database) -> set[str]:
+    return {row[0] for row in db.execute("SELECT memory FROM blocked")}
+
+
+def unblock(db: Database, memory: str) -> None:
+    db.execute("DELETE FROM blocked WHERE memory = ?", (memory,))
+
+
+def _check(decision: Decision) -> None:
+    if decision.choice not in CHOICES:
+        raise WvError(f"a choice is one of {', '.join(CHOICES)}")
+    if decision.choice == "report" and decision.reason not in REPORT_REASONS:
+        raise WvError(f"a report needs a reason: one of {', '.join(REPORT_REASONS)}")
+
+
+def _record(db: Database, shown: Candidate, decision: Decision) -> None:
+    db.execute(
+        "INSERT INTO decisions (memory, text_digest, choice, reason, note, at) VALUES (?, ?, ?, ?, ?, ?)",
+        (shown.memory, shown.digest, decision.choice, decision.reason, redact(decision.note)[:MAX_NOTE], time.time()),
+    )
+    count(db, decision.choice)
+
+
+def _block(db: Database, shown: Candidate) -> list[str]:
+    """A blocked memory leaves every queue and block. Returns the sessions that had it."""
+    db.execute("INSERT OR REPLACE INTO blocked VALUES (?, ?)", (shown.memory, shown.digest))
+    same = (shown.memory, shown.text)
+    sessions = [row[0] for row in db.execute("SELECT session FROM candidates WHERE memory = ? OR text = ?", same)]
+    db.execute("DELETE FROM candidates WHERE memory = ? OR text = ?", same)
+    return sessions

@@ -1,0 +1,69 @@
+"""Tells hosts whether anyone is there to decide."""
+
+import fcntl
+import os
+import time
+
+from wevibe_shell.gate.block import waiting_path
+from wevibe_shell.paths import remove, state_folder
+
+BEAT_SECONDS = 2.0
+FRESH_SECONDS = 10.0
+POLL_SECONDS = 0.1
+
+
+class Heartbeat:
+    """A live reviewer, of one worktree or of all. A lock shows its death at once; a stale file, that it is stopped."""
+
+    def __init__(self, root: str = "") -> None:
+        self.root = root
+        self.path = os.path.join(state_folder("reviewers"), os.urandom(8).hex())
+
+    def __enter__(self) -> "Heartbeat":
+        import threading
+
+        self.descriptor = os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o600)
+        fcntl.flock(self.descriptor, fcntl.LOCK_EX)
+        os.write(self.descriptor, os.fsencode(self.root) + b"\n")
+        self.stopped = threading.Event()
+        self.thread = threading.Thread(target=self._beat, daemon=True)
+        self.thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stopped.set()
+        self.thread.join()
+        remove(self.path)
+        os.close(self.descriptor)
+
+    def _beat(self) -> None:
+        while not self.stopped.wait(BEAT_SECONDS):
+            os.utime(self.descriptor)
+
+
+def reviewer_is_live(root: str) -> bool:
+    folder = state_folder("reviewers")
+    return any([_serves(os.path.join(folder, name), root) for name in os.listdir(folder)])  # noqa: C419 (visit all)
+
+
+def wait_for_review(session: str, root: str) -> None:
+    """Hold an agent's turn while it has candidates and a reviewer is live."""
+    while os.path.exists(waiting_path(session)) and reviewer_is_live(root):
+        time.sleep(POLL_SECONDS)
+
+
+def _serves(path: str, root: str) -> bool:
+    """Also clears away the file of a reviewer that was killed."""
+    try:
+        with open(path, "rb") as file:
+            scope = os.fsdecode(file.read())
+            fresh = abs(time.time() - os.fstat(file.fileno()).st_mtime) < FRESH_SECONDS
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return fresh and scope in ("\n", root + "\n")
+    except FileNotFoundError:
+        return False
+    if scope or not fresh:
+        remove(path)
+    return False

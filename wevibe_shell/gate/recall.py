@@ -1,0 +1,62 @@
+"""Chooses which of the sources' matches are worth a person's time."""
+
+from wevibe_shell.episodes.model import Episode, title_of
+from wevibe_shell.episodes.origin import origin_of
+from wevibe_shell.gate.evidence import evidence_of
+from wevibe_shell.gate.queue import Wanted, is_blocked
+from wevibe_shell.memory.model import Query
+from wevibe_shell.memory.signature import Signature, signature_of
+from wevibe_shell.project.project import Project
+from wevibe_shell.redact import redact
+from wevibe_shell.runners.model import Failure
+from wevibe_shell.sources.search import ask_sources
+from wevibe_shell.sources.source import Offer
+from wevibe_shell.store.connection import Database
+
+FAILURE_LIMIT = 3
+TASK_LIMIT = 5
+MAX_FAILURES = 500
+MAX_SIGNATURES = 50
+MAX_TASK = 20_000
+
+
+def for_episodes(db: Database, project: Project, episodes: list[Episode]) -> list[Wanted]:
+    groups = _by_signature(project, {episode.key: episode.failure for episode in episodes})
+    by_key = {episode.key: episode for episode in episodes}
+    wanted = []
+    for offer in _best(db, Query(origin_of(project), tuple(groups)), FAILURE_LIMIT):
+        keys = groups[offer.match.signature] if offer.match.signature else [episodes[0].key]
+        others = f" and {len(keys) - 1} more" if len(keys) > 1 else ""
+        wanted.append(Wanted(offer, title_of(by_key[keys[0]].failure) + others, tuple(by_key[key].id for key in keys)))
+    return wanted
+
+
+def for_failures(db: Database, project: Project, failures: dict[str, Failure]) -> list[Wanted]:
+    query = Query(origin_of(project), tuple(_by_signature(project, failures)))
+    return [Wanted(offer, "a saved log") for offer in _best(db, query, FAILURE_LIMIT)] if failures else []
+
+
+def for_task(db: Database, project: Project, task: str) -> list[Wanted]:
+    text = redact(task[:MAX_TASK])
+    return [Wanted(offer, text) for offer in _best(db, Query(origin_of(project), text=text), TASK_LIMIT)]
+
+
+def _by_signature(project: Project, failures: dict[str, Failure]) -> dict[Signature, list[str]]:
+    """The keys that fail in each way. Errors that name a cause come first, as only so many are asked about."""
+    own_names = project.signals.own_names
+    signatures = [signature_of(failure, key, own_names) for key, failure in list(failures.items())[:MAX_FAILURES]]
+    first: dict[str, Signature] = {}
+    groups: dict[Signature, list[str]] = {}
+    for signature in sorted(signatures, key=lambda signature: signature.bare):
+        leader = first.setdefault(signature.key if signature.bare else signature.digest, signature)
+        groups.setdefault(leader, []).append(signature.key)
+    return dict(list(groups.items())[:MAX_SIGNATURES])
+
+
+def _best(db: Database, query: Query, limit: int) -> list[Offer]:
+    def merit(offer: Offer) -> tuple[float, float, int, int]:
+        match, evidence = offer.match, evidence_of(db, offer.match.memory.id)
+        return round(match.score, 2), match.affinity, evidence.worked - evidence.didnt_work, match.memory.seen
+
+    offers = [offer for offer in ask_sources(db, query) if not is_blocked(db, offer.match.memory)]
+    return sorted(offers, key=merit, reverse=True)[:limit]

@@ -1,0 +1,42 @@
+"""Takes a person at a terminal through candidates, one card at a time."""
+
+from collections.abc import Callable
+
+from rich.console import Console
+
+from wevibe_shell.gate.candidate import Candidate
+from wevibe_shell.gate.card import render_card
+from wevibe_shell.gate.decide import decide, describe
+from wevibe_shell.gate.evidence import evidence_of
+from wevibe_shell.gate.prompt import ask
+from wevibe_shell.gate.queue import pending
+from wevibe_shell.store.connection import Database
+
+
+def review(db: Database, budget: int, wanted: Callable[[Candidate], bool]) -> Candidate | None:
+    """Ask until no wanted candidate is left. Returns the one that the person left undecided, if they did."""
+    console = Console(stderr=True, highlight=False, markup=False, emoji=False)
+    asked = 0
+    while waiting := list(filter(wanted, pending(db))):
+        candidate, total = waiting[0], asked + len(waiting)
+        asked += 1
+        title = "wv: this may help" + (f" ({asked} of {total})" if total > 1 else "")
+        console.print()
+        console.print(render_card(candidate, evidence_of(db, candidate.memory), title, console.width))
+        console.print()
+        if not _settle(db, candidate, budget, console):
+            return candidate
+    return None
+
+
+def _settle(db: Database, candidate: Candidate, budget: int, console: Console) -> bool:
+    decision = ask(lambda: candidate in pending(db))
+    if decision:
+        result = decide(db, candidate, decision, budget)
+    elif candidate in (waiting := pending(db)):
+        console.print("wv: left undecided; `wv review` asks again")
+        return False
+    else:
+        result = "changed" if any(other.id == candidate.id for other in waiting) else "gone"
+    console.print(f"wv: {describe(result, candidate, budget)}", soft_wrap=True)
+    return True

@@ -1,0 +1,31 @@
+"""Tells a wrapped command from a subcommand, before importing anything else."""
+
+import sys
+
+SUBCOMMANDS = {
+    "init": "Turn wv's aliases, shims and host hooks on in this project",
+    "status": "Show open episodes, what awaits review, and why the last red did or did not recall",
+    "review": "Decide on the memories that wait",
+    "context": "Print the accepted memories as a host injects them",
+    "remember": "Store a lesson, tied to the latest failure if there is one",
+    "search": "Search the memories by words or by a saved log",
+    "memory": "Manage memories",
+    "parse": "List the failures and keys in a saved log",
+    "stats": "Show runs, recalls, decisions, outcomes and the flakiest tests",
+}
+
+
+def main() -> int:
+    words = sys.argv[1:]
+    whole_terminal = words[:1] == ["--pty"]
+    words = words[whole_terminal:]
+    forced = words[:1] == ["--"]
+    words = words[forced:]
+    if words and (forced or whole_terminal or (words[0] not in SUBCOMMANDS and not words[0].startswith("-"))):
+        from wevibe_shell.cli.wrap import wrap
+
+        wrap(words, whole_terminal)
+
+    from wevibe_shell.cli.dispatch import dispatch
+
+    return dispatch(sys.argv[1:], SUBCOMMANDS)

@@ -1,0 +1,29 @@
+"""Ends episodes at the gate, and prunes everything but memories and decisions."""
+
+import time
+
+from wevibe_shell.episodes.expiry import any_idle, expire_idle, prune_notes
+from wevibe_shell.gate.evidence import settle
+from wevibe_shell.gate.sessions import prune_sessions, release
+from wevibe_shell.store.connection import Database, transaction
+from wevibe_shell.store.counters import count, totals
+
+PRUNE_EVERY_SECONDS = 3600
+
+
+def end_episodes(db: Database, episodes: list[int], green: bool) -> None:
+    if episodes:
+        settle(db, episodes, green)
+        release(db, episodes)
+
+
+def tidy(db: Database) -> None:
+    """Writes only when something is due, so any command may call it."""
+    now = time.time()
+    since_pruned = int(now) - totals(db).get("pruned_at", 0)
+    if any_idle(db, now) or abs(since_pruned) > PRUNE_EVERY_SECONDS:
+        with transaction(db):
+            end_episodes(db, expire_idle(db, now), green=False)
+            prune_sessions(db, now)
+            prune_notes(db)
+            count(db, "pruned_at", int(now) - totals(db).get("pruned_at", 0))
