@@ -66,14 +66,15 @@ JAVASCRIPT = Dialect(
     selects="-t= --testNamePattern= --test-name-pattern= --test-skip-pattern= --test-only --testPathPattern= "
     "--testPathPatterns= --testPathIgnorePatterns= --runTestsByPath --findRelatedTests -o --onlyChanged "
     "--onlyFailures --changed --changedSince= --lastCommit --selectProjects= --project= --shard= --test-shard= --dir= "
-    "--exclude= --ignore= -g= --grep= -f= --fgrep= --invert --recursive --listTests --dry-run --workspace= -w= "
+    "--exclude= --ignore= -g= --grep= -f= --fgrep= --invert --recursive --listTests --dry-run --spec= --workspace= -w= "
     "--workspaces -ws --filter= -F= --prefix= -C= --cwd=",
     displays="--verbose --silent -s --color --colors --no-color --no-colors --reporter= --reporters= -R= "
     "--reporter-option= --test-reporter= --test-reporter-destination= --bail -b --no-bail --coverage --no-coverage "
     "--json --outputFile= --noStackTrace --expand --full-trace --watch --watchAll --no-watch --run --ci --test "
     "--if-present --continue --loglevel= --passWithNoTests",
     behaves="-c= --config= --env= --environment= --require= --import= --loader= --timeout= --testTimeout= "
-    "--test-timeout= --maxWorkers= --pool= --root= --rootDir= --mode= --retry= --retries= --preload=",
+    "--test-timeout= --maxWorkers= --pool= --root= --rootDir= --mode= --retry= --retries= --preload= "
+    "-r= --ui= --extension= --file= --slow= --setupFiles= --seed= --jobs= --experimental-loader=",
 )
 TSC = Dialect(
     selects="-p= --project= -b --build",

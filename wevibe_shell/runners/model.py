@@ -34,3 +34,4 @@ class Failure(NamedTuple):
     package: str | None = None  # the workspace package's name, where the output gave one
     ran: int | None = None  # how many tests the run ran, skipped ones aside, if it ran all that it selected
     ran_in_file: int | None = None  # the same for the test's file or binary, if all of that was selected
+    not_run: int | None = None  # how many tests that run skipped

@@ -22,4 +22,6 @@ RUNNERS = (
         ("est session starts", "%]", "= FAILURES =", "= ERRORS =", "short test summary", "loading conftest"),
         ("pytest",),
     ),
+    Runner("jest", "javascript.jest", "tests", ("Test Suites: ", "  ● ", "No tests found", "No failed test found")),
+    Runner("vitest", "javascript.vitest", "tests", ("RUN  v", "DEV  v", "RERUN  ", "Test Files  ")),
 )

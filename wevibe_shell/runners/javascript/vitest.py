@@ -1,0 +1,157 @@
+"""vitest"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wevibe_shell.runners.bounds import Run, counts_of, split_runs
+from wevibe_shell.runners.javascript.cases import Case, failures_of, identity_of, one_a_test, place_of
+from wevibe_shell.runners.javascript.selection import selection_of
+from wevibe_shell.runners.javascript.verdicts import Count, Outcome
+from wevibe_shell.runners.protocol import Reading, Section
+
+SEPARATOR = " > "
+UNHANDLED = "(unhandled error)"
+
+_FIRST = r" ?(?:RUN|DEV) +v\d| ?RERUN  "
+_LAST = r" +Duration  \d|No test files found"
+_ROOT = re.compile(r" ?(?:RUN|DEV) +v\S+ (/.*)")
+_BANNER = re.compile(r"⎯+ (.+?) ⎯+$")
+_FAIL = re.compile(r" ?FAIL  +(\S.*)")
+_MARKED = re.compile(r"( +)([✓×❯↓□]) +(\S.*)")
+_FILE_COUNTS = re.compile(r" \((\d{1,9})(?: tests?)?((?: \| \d+ [a-z ]+)*)\)(?: \d+m?s)?(?: \d+ MB heap used)?$")
+_NOTES = re.compile(r"(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$")
+_ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
+
+
+def read(section: Section) -> list[Reading]:
+    return [_reading(section, run) for run in split_runs(section.lines, _FIRST, _LAST)]
+
+
+def _reading(section: Section, run: Run) -> Reading:
+    if run.lines[-1].startswith("No test files found"):
+        return Reading(spans=[run.span], ran_nothing=True)
+    at_root = _at_printed_root(section, run.lines[0])
+    files, tests = (_summary(run.lines, label) for label in ("Test Files  ", "Tests  "))
+    start = next((at for at, line in enumerate(run.lines) if line.startswith("⎯") and _BANNER.match(line)), None)
+    progress = _Progress(run.lines[:start], at_root)
+    errors = [] if start is None else list(_errors(run.lines[start:], at_root))
+    if run.ended and "failed" not in files:
+        errors = [(heading, case) for heading, case in errors if case.title == UNHANDLED]
+    cases = one_a_test([case for heading, case in errors if heading == "Tests"], tests["failed"], progress.failed)
+    suites = {case.identity: case for heading, case in reversed(errors) if heading == "Suites"}
+    stray = {(case.place, *case.lines[:1]): case for _, case in errors if case.title == UNHANDLED}
+    # A watch mode counts the files that it did not run again, without printing their errors.
+    all_shown = len(cases) >= tests["failed"] and len({case.place for _, case in errors}) >= files["failed"]
+    outcome = Outcome(
+        section,
+        selection_of("vitest", section),
+        Count(tests["failed"] + tests["passed"] + tests["expected"], tests["skipped"] + tests["todo"]),
+        finished=run.ended and _adds_up(files) and _adds_up(tests) and all_shown,
+        places=progress.places,
+        names_all_places=len(progress.places) >= files["total"],
+        passed=frozenset(progress.passed),
+        skipped=frozenset(progress.skipped),
+        broken=frozenset(suites),
+    )
+    failures = failures_of("vitest", [*reversed(suites.values()), *cases, *stray.values()], at_root)
+    span = run.span if run.ended or failures else range(0)  # an error at start-up is left for others to read
+    return outcome.reading(failures, span, red="failed" in files)
+
+
+def _at_printed_root(section: Section, header: str) -> Section:
+    printed = _ROOT.match(header)
+    folder = section.path(printed[1]) if printed else "/"
+    return section if folder.startswith("/") else section._replace(folder=folder)
+
+
+def _summary(lines: Sequence[str], label: str) -> Counter[str]:
+    line = next((line for line in reversed(lines[-10:]) if line.lstrip().startswith(label)), "")
+    total = re.search(r"\((\d{1,9})\)$", line)
+    return Counter(counts_of(line) | {"total": int(total[1]) if total else 0})
+
+
+def _adds_up(counts: Counter[str]) -> bool:
+    """After --bail, some files or tests have no result."""
+    return counts.total() == 2 * counts["total"]
+
+
+def split_label(label: str, section: Section) -> tuple[str, str, str]:
+    """The place, file and title in "|project| file > suite > test". In colour, two spaces follow the project."""
+    head, _, title = label.partition(SEPARATOR)
+    if head.startswith("|"):
+        project, _, path = head[1:].partition("| ")
+    else:
+        project, _, path = head.rpartition("  ")
+    path, _, from_root = path.strip().removesuffix(" ]").partition(" [ ")
+    file = section.path(path)
+    return place_of(project.strip(), file), section.path(from_root) if from_root else file, title
+
+
+class _Progress:
+    """The lines for files and tests that come before the errors."""
+
+    def __init__(self, lines: Sequence[str], section: Section) -> None:
+        self.places: dict[str, Count | None] = {}
+        self.passed: set[str] = set()
+        self.skipped: set[str] = set()
+        self.failed: Counter[tuple[str, str]] = Counter()
+        place = ""
+        for marked in filter(None, map(_MARKED.match, lines)):
+            indent, mark, text = marked.groups()
+            if len(indent) == 1 and SEPARATOR in text:
+                place, _, text = split_label(text, section)
+                self.places.setdefault(place, None)
+            elif len(indent) == 1:
+                place = self._add_file(text, section)
+                continue
+            self._add_test(place, mark, text, whole_title=len(indent) <= 3)
+
+    def _add_file(self, text: str, section: Section) -> str:
+        counts = _FILE_COUNTS.search(text)
+        if not counts:
+            return ""
+        place = split_label(text[: counts.start()].rstrip(), section)[0]
+        others = counts_of(counts[2])
+        skipped = others.get("skipped", 0) + others.get("todo", 0)
+        self.places[place] = Count(int(counts[1]) - skipped, skipped) if " test" in counts[0] else None
+        return place
+
+    def _add_test(self, place: str, mark: str, text: str, whole_title: bool) -> None:
+        notes = _NOTES.search(text, max(len(text) - 60, 0))
+        title = text[: notes.start()] if notes else text
+        if mark in "×❯":
+            self.failed[place, title.rpartition(SEPARATOR)[2]] += 1
+        elif place and whole_title:
+            (self.passed if mark == "✓" else self.skipped).add(identity_of(place, title))
+
+
+def _errors(lines: Sequence[str], section: Section) -> Iterator[tuple[str, Case]]:
+    """Each error, with the second word of the heading that it stands under."""
+    rules = [at for at, line in enumerate(lines) if line.startswith("⎯⎯")]
+    heading = ""
+    for start, stop in zip(rules, [*rules[1:], len(lines)], strict=True):
+        if banner := _BANNER.match(lines[start]):
+            heading = banner[1]
+        block = lines[start + 1 : stop]
+        if heading.startswith(("Failed Tests", "Failed Suites")):
+            yield from ((heading.split()[1], case) for case in _failed(block, section))
+        elif banner and heading.startswith(("Unhandled", "Uncaught")) and heading != "Unhandled Errors":
+            yield "Error", _unhandled(block, section)
+
+
+def _failed(block: Sequence[str], section: Section) -> Iterator[Case]:
+    """Tests that failed with the same error share one block."""
+    body = next((at for at, line in enumerate(block) if line and not _FAIL.match(line)), len(block))
+    error = block[body : body + 400]
+    for head in filter(None, map(_FAIL.match, block[:body])):
+        place, file, title = split_label(head[1], section)
+        yield Case(place, title, title.rpartition(SEPARATOR)[2] or None, file, error)
+
+
+def _unhandled(block: Sequence[str], section: Section) -> Case:
+    for index, line in enumerate(block):
+        if origin := _ORIGIN.match(line):
+            file = section.path(origin[1])
+            return Case(file, UNHANDLED, None, file, block[:index])
+    return Case(section.folder, UNHANDLED, None, None, block)
