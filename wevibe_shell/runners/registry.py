@@ -22,6 +22,17 @@ RUNNERS = (
         ("est session starts", "%]", "= FAILURES =", "= ERRORS =", "short test summary", "loading conftest"),
         ("pytest",),
     ),
+    Runner("unittest", "python.unittest", "tests", ("-\nRan ",)),
+    Runner("cargo-test", "rust.cargo_test", "tests", ("\nrunning ",)),
+    Runner("nextest", "rust.nextest", "tests", ("    Starting ",)),
+    Runner("rustc", "rust.rustc", "diagnostics", (".rs:", "Cargo.toml:", "error[E", "    Finished "), ("cargo",)),
+    Runner("mypy", "python.mypy", "diagnostics", (": error:", "Success: no issues")),
+    Runner("ruff", "python.ruff", "diagnostics", (".py:", ".pyi:", ".ipynb:", "All checks passed!"), ("ruff",)),
+    Runner(
+        "gcc", "gcc", "diagnostics", (" error: ", "cc ", "++ ", "clang", "Building C"), ("gcc", "g++", "cc", "clang")
+    ),
+    Runner("javac", "javac", "diagnostics", (".java:",), ("javac",)),
+    Runner("python", "python.crash", "crash", ('  File "',)),
     Runner("jest", "javascript.jest", "tests", ("Test Suites: ", "  ● ", "No tests found", "No failed test found")),
     Runner("vitest", "javascript.vitest", "tests", ("RUN  v", "DEV  v", "RERUN  ", "Test Files  ")),
 )

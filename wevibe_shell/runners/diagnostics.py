@@ -1,0 +1,94 @@
+"""What compilers and linters share: a diagnostic's identity, and when a later run shows it gone."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from wevibe_shell.runners import commands, paths
+from wevibe_shell.runners.dialects import Dialect
+from wevibe_shell.runners.model import Failure, Invocation, Verdict
+from wevibe_shell.runners.options import parse_arguments
+from wevibe_shell.runners.protocol import Section, detail_of
+
+BODY_LIMIT = 80
+
+# A message may cite a line, and a compiler's quotes depend on the locale.
+_POSITION = re.compile(r"(?<=\bline )\d+|(?<=\.rs):\d+:\d+(?:: \d+:\d+)?|(?<=\.[ch]):\d+:\d+|(?<=\.[ch]pp):\d+:\d+")
+_QUOTES = str.maketrans("‘’", "''")
+
+Judge = Callable[[Failure, Invocation], bool]
+
+
+class Located(NamedTuple):
+    """A diagnostic as printed."""
+
+    path: str
+    line: int | None
+    code: str | None
+    message: str
+    span: range
+
+
+def diagnostic(runner: str, section: Section, found: Located, gist: str | None = None) -> Failure:
+    """The failure, identified by file, code and message. `gist` replaces a message that varies with the format."""
+    file = section.path(found.path) if found.path else None
+    said = _POSITION.sub("", (gist or found.message).translate(_QUOTES))
+    return Failure(
+        runner,
+        f"{file or ''}\t{found.code or ''}\t{said}",
+        found.message,
+        detail_of(section.lines[found.span.start : found.span.stop]),
+        code=found.code,
+        file=file,
+        line=found.line,
+        files=(file,) if file and paths.is_project_file(file) else (),
+    )
+
+
+def find_diagnostics(lines: Sequence[str], head: re.Pattern[str], body: re.Pattern[str]) -> Iterator[Located]:
+    """Diagnostics whose first line has the groups file, line, message and perhaps code, with the lines that follow."""
+    heads = [(index, match) for index, line in enumerate(lines) if ":" in line and (match := head.match(line))]
+    for (index, match), limit in zip(heads, [*(index for index, _ in heads[1:]), len(lines)], strict=False):
+        end = index + 1
+        while end < min(limit, index + BODY_LIMIT) and body.match(lines[end]):
+            end += 1
+        line = int(match["line"]) if match["line"] else None
+        yield Located(match["file"], line, match.groupdict().get("code"), match["message"], range(index, end))
+
+
+def gone_if(checked: Judge, remaining: Sequence[Failure]) -> Callable[[Failure, Invocation], Verdict]:
+    """The verdict of a run on a diagnostic that it does not list. A new error on the same line is the old one."""
+    places = {(failure.file, failure.line) for failure in remaining}
+
+    def verdict(failure: Failure, earlier: Invocation) -> Verdict:
+        return "passed" if (failure.file, failure.line) not in places and checked(failure, earlier) else "unknown"
+
+    return verdict
+
+
+def checks_file(section: Section, program: str, dialect: Dialect) -> Judge:
+    """Whether a checker that takes paths looked at a failure's file, with no rule or path newly left out."""
+    now = _scope(section.arguments(program), dialect)
+    targets = [section.path(word) for word in now[0]] or [section.folder] if now else []
+
+    def checked(failure: Failure, earlier: Invocation) -> bool:
+        if section.repeats(failure, earlier):
+            return True
+        before = _scope(commands.arguments_of(commands.simple_commands(earlier.argv), (program,)), dialect)
+        if now is None or now[1] != (before[1] if before else set()):
+            return False
+        return any(paths.is_within(failure.file or "", target) for target in targets)
+
+    return checked
+
+
+def _scope(words: Sequence[str] | None, dialect: Dialect) -> tuple[list[str], set[str]] | None:
+    """A command's paths, and its other options that are not about display."""
+    if words is None:
+        return None
+    arguments = parse_arguments(words, dialect)
+    displays = dialect.displays.replace("=", "").split()
+    return (
+        [value for option, value in arguments if not option and value and value != "check"],
+        {str(argument) for argument in arguments if argument.option and argument.option not in displays},
+    )

@@ -1,0 +1,142 @@
+"""The output of Rust's test harness, one test binary at a time."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wevibe_shell.runners.rust.cargo import crate_name
+from wevibe_shell.runners.rust.panics import thread_of
+
+_RUNNING = re.compile(r"running (\d{1,9}) tests?$")
+_RESULT = re.compile(r"test result: (ok|FAILED)\. (\d{1,9}) passed; (\d{1,9}) failed; (\d{1,9}) ignored; (\d{1,9}) m")
+_HEADER = re.compile(r" +(?:Doc-tests (\S+)|Running (unittests )?(\S+\.rs )?[(`]?.*/([\w-]+)-[0-9a-f]{16}\b.*)$")
+_RERUN = re.compile(r"error: (?:doc)?test failed, to rerun pass [`'](?:-p (\S+) )?--([^`']+)[`']")
+_TEST = re.compile(r"test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\.(?: (.*))?$|(\S.*) --- (FAILED)$")
+_CAPTURED = re.compile(r"---- (.+) stdout ----$")
+_KINDS = {"tests": "test", "examples": "example", "benches": "bench"}
+
+
+class Binary(NamedTuple):
+    span: range
+    target: str | None  # as cargo's option spells it: "lib", "bin tool", "test api" or "doc"
+    crate: str | None
+    chosen_by_package: bool  # cargo's hint on how to run it again has -p
+    outcomes: dict[str, str]  # ok, FAILED or ignored, by test; a quiet run names only the failed
+    failed: dict[str, list[str]]  # each failed test's output
+    ran: int | None  # None if the binary died
+    ignored: int
+
+
+def find_binaries(lines: Sequence[str]) -> list[Binary]:
+    binaries: list[Binary] = []
+    target = crate = None
+    for span in _spans(lines):
+        between = lines[binaries[-1].span.stop if binaries else 0 : span.start]
+        header = next(filter(None, map(_HEADER.match, reversed(between[-30:]))), None)
+        if header:
+            target, crate = _named_by(header, crate)
+        elif target != "doc":  # doctests may come in two lots under one heading
+            target = crate = None
+        binaries.append(_read_binary(lines, span, target, crate))
+    return binaries
+
+
+def _spans(lines: Sequence[str]) -> list[range]:
+    """From each "running N tests" to the result that counts N tests. What comes between may be a nested run."""
+    spans = []
+    stack: list[tuple[int, int]] = []
+    reporting = False
+    for index, line in enumerate(lines):
+        if line.startswith("running ") and (running := _RUNNING.match(line)):
+            reporting = reporting and bool(stack)
+            stack.append((index, int(running[1])))
+        elif not stack:
+            continue
+        elif line == "failures:":
+            reporting = reporting or len(stack) == 1
+        elif line.startswith("test result: ") and (result := _RESULT.match(line)):
+            total = sum(map(int, result.groups()[1:]))
+            if len(stack) > 1 and stack[-1][1] == total:
+                stack.pop()
+            elif stack[0][1] == total and not (reporting and result[1] == "ok"):
+                spans.append(range(stack[0][0], index + 1))
+                stack.clear()
+        elif len(stack) == 1 and not reporting and _RERUN.match(line):  # the binary died
+            spans.append(range(stack.pop()[0], index))
+    return spans + [range(start, len(lines)) for start, _ in stack[:1]]
+
+
+def _named_by(header: re.Match[str], crate: str | None) -> tuple[str, str | None]:
+    """The target and its crate. Only a library bears the crate's name, and it runs before the other targets."""
+    documented, unit, source, name = header.groups()
+    if documented:
+        return "doc", crate_name(documented)
+    kind = _KINDS.get((source or "").partition("/")[0], "bin" if unit else "test")
+    if kind == "bin" and not (source or "").endswith("main.rs ") and "bin/" not in (source or ""):
+        return "lib", name
+    return f"{kind} {name}", crate
+
+
+def _read_binary(lines: Sequence[str], span: range, target: str | None, crate: str | None) -> Binary:
+    own = lines[span.start : span.stop]
+    result = _RESULT.match(own[-1])
+    report = next((at for at, line in enumerate(own) if line in ("failures:", "successes:")), len(own))
+    outcomes, printed = _read_progress(own[:report])
+    if result:
+        names = _listed(own, int(result[3]))
+    else:
+        died = (name for name, said in printed.items() if name not in outcomes and any(map(thread_of, said)))
+        names = [*(name for name, word in outcomes.items() if word == "FAILED"), *died]
+    captured = _captured(own[report:], set(names))
+    rerun = next(filter(None, map(_RERUN.match, lines[span.stop : span.stop + 4])), None)
+    if rerun:
+        target, crate = crate_name(rerun[2]), crate_name(rerun[1]) if rerun[1] else crate
+    return Binary(
+        span,
+        "doc" if any(" - " in name for name in names) else target,
+        crate,
+        bool(rerun and rerun[1]),
+        outcomes,
+        {name: printed.get(name, []) + captured.get(name, []) for name in names},
+        int(result[2]) + int(result[3]) if result else None,
+        int(result[4]) if result else 0,
+    )
+
+
+def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Each test's outcome, and what it printed with --nocapture."""
+    outcomes: dict[str, str] = {}
+    printed: dict[str, list[str]] = {}
+    waiting = None  # with one thread, a test's output comes between its name and its outcome
+    said: list[str] = []
+    for line in lines:
+        if test := _TEST.match(line):
+            name, line = test[1] or test[3], test[2] or test[4] or ""
+            if not line.startswith(("ok", "FAILED", "ignored")):
+                waiting, said = name, printed.setdefault(name, [])
+            elif not waiting:
+                outcomes[name] = line.partition(",")[0].partition(" ")[0]
+                continue
+        if waiting and line in ("ok", "FAILED"):
+            outcomes[waiting], waiting = line, None
+        elif not waiting and (thread := thread_of(line)):
+            said = printed.setdefault(thread, [])
+        said.append(line)
+    return outcomes, printed
+
+
+def _listed(lines: Sequence[str], count: int) -> list[str]:
+    """The closing list of failed tests, which no test can print into."""
+    start = next((at for at in range(len(lines) - 1, 0, -1) if lines[at] == "failures:"), len(lines))
+    return [line[4:] for line in lines[start + 1 : start + 1 + count] if line.startswith("    ")]
+
+
+def _captured(lines: Sequence[str], names: set[str]) -> dict[str, list[str]]:
+    captured: dict[str, list[str]] = {}
+    said: list[str] = []
+    for line in lines:
+        if line.startswith("---- ") and (heading := _CAPTURED.match(line)) and heading[1] in names:
+            said = captured.setdefault(heading[1], [])
+        else:
+            said.append(line)
+    return captured
