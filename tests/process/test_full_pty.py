@@ -62,6 +62,18 @@ def test_a_signal_to_wv_ends_the_command(run, number):
     assert process.wait() == -number and run.ends("lock")
 
 
+def test_without_a_relay_the_command_is_refused(run):
+    run.set_up("""
+        import _thread
+        from wevibe_shell.process.full_pty import run_in_pty as wrap
+        def fail(*_): raise RuntimeError("no threads")
+        _thread.start_new_thread = fail
+    """)
+    process = run.start(run.cmd("sleep", "9"))
+    assert process.communicate()[1] == b"wv: sleep: cannot be run: no threads; try it without --pty\n"
+    assert process.returncode == 126
+
+
 def test_a_reader_that_leaves_ends_the_command(run):
     assert run.piped(sh('"$@" | head -1', *run.cmd("yes")))["stdout"] == b"y\n"
     assert run.record().interrupted

@@ -36,7 +36,14 @@ def run_in_pty(argv: list[str], meanwhile: Callable[[], None]) -> Run:
         meanwhile()
         return refuse(run, error)
     channel = FullPty(master)
-    Supervisor(pid, inbox, Relay([channel], inbox.wake)).complete(run, meanwhile)
+    try:
+        relay = Relay([channel], inbox.wake)
+    except (OSError, RuntimeError, ValueError) as error:
+        channel.close()  # This hangs up on the command. Running it bare would not give it the terminal it needs.
+        inbox.close()
+        meanwhile()
+        return refuse(run, OSError(0, f"{error}; try it without --pty"))
+    Supervisor(pid, inbox, relay).complete(run, meanwhile)
     if os.path.sameopenfile(1, 2) and not channel.error:
         run.stderr_mid_line = channel.mid_line
     return run
