@@ -10,7 +10,8 @@ from wevibe_shell.runners.model import Failure
 
 SKIP_MARK = (
     r"mark\.(skip|xfail)|pytest\.(skip|xfail|importorskip)\(|unittest\.(skip|expectedFailure)|[sS]kipTest\b"
-    r"|\b(it|test|describe|suite|this|t|ctx)(\.\w+)?\.([sS]kip\w*|todo|only|fails|failing)\b|\bx(it|test|describe)\b\s*[('\"]"
+    r"|\b(it|test|describe|suite|this|t|ctx)(\.\w+)?\.([sS]kip\w*|todo|only|fails|failing)\b"
+    r"|\bx(it|test|describe)\b\s*[('\"]"
     r"|\bf(it|describe)\(['\"`]|\b(skip|todo): *(true|['\"])|#\[ignore|#\[cfg_attr\(.*ignore|markTestSkipped|@Disabled"
 )
 # A mark that reaches further than the test that it stands by.

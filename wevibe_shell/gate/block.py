@@ -25,7 +25,7 @@ def file_stem(session: str) -> str:
 def accepted(db: Database, session: str) -> dict[str, str]:
     """Each accepted text by its memory's id, oldest first."""
     query = "SELECT memory, text FROM candidates WHERE session = ? AND state = 'accepted' ORDER BY position"
-    return {memory: text for memory, text in db.execute(query, (session,))}
+    return {row["memory"]: row["text"] for row in db.execute(query, (session,))}
 
 
 def block_text(db: Database, session: str) -> str:

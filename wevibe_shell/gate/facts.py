@@ -8,10 +8,7 @@ from wevibe_shell.text import count_of, one_line
 
 def facts_about(candidate: Candidate, evidence: Evidence) -> list[tuple[str, str]]:
     card = candidate.card
-    if card.foreign:
-        project = f"ANOTHER PROJECT ({card.origin or 'unnamed'})"
-    else:
-        project = "this project" if card.origin else ""
+    project = f"ANOTHER PROJECT ({card.origin or 'unnamed'})" if card.foreign else card.origin and "this project"
     origin = (project, f"{candidate.source} memory {one_line(candidate.memory, 16)}", card.date)
     session = (
         "terminal" if candidate.session.startswith(TERMINAL_PREFIX) else f"agent {one_line(candidate.session, 20)}"

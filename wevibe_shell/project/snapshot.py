@@ -19,6 +19,8 @@ MAX_READ_BYTES = 256_000_000
 MAX_COPIED_BYTES = 16_000_000
 # In a shorter run, a source file that wv has not seen before is taken for the run's own work.
 LONG_RUN_SECONDS = 1.0
+# Files are stamped by a clock that moves once a kernel tick.
+FILE_CLOCK_LAG = 0.01
 
 Window = tuple[float, float]
 
@@ -42,8 +44,7 @@ class Camera:
     def __init__(self, worktree: Worktree, previous: Snapshot | None, run: Window, earlier_runs: list[Window]) -> None:
         self.worktree = worktree
         self.previous = previous.files if previous else {}
-        self.run = run
-        self.runs = [run, *earlier_runs]
+        self.runs = [(start - FILE_CLOCK_LAG, end) for start, end in (run, *earlier_runs)]
         self.copies: dict[str, str] = {}
         self.head = ""
         self.bytes_read = self.bytes_copied = 0
@@ -69,7 +70,7 @@ class Camera:
         stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
         if before and before.stamp == stamp:
             return before._replace(base=base)
-        started, ended = self.run
+        started, ended = self.runs[0]
         if not is_source(path):
             by_run = any(start <= status.st_mtime <= end for start, end in self.runs)
             by_run = by_run or bool(before and before.by_run and not base)
