@@ -1,0 +1,151 @@
+"""`wv memory`, `wv search`, `wv remember`, and what they keep from an agent."""
+
+import argparse
+import json
+
+import pytest
+
+from tests import story
+from wevibe_shell.cli.dispatch import build_parser
+from wevibe_shell.main import SUBCOMMANDS
+
+LESSON = "Rebuild the zanzibar index after changing the tokenizer settings."
+
+
+def jsonl(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def ids(document, key="memories"):
+    return [item["id"] for item in document[key]]
+
+
+def test_list_filters_and_show_takes_an_abbreviation(world, project):
+    first = project.json("remember", LESSON, "--type", "pattern")["id"]
+    second = world.project("other").json("remember", "Something else.")["id"]
+    assert ids(project.json("memory", "list")) == [second, first]
+    for option in (["--type", "pattern"], ["--project", "."], ["--project", "app"], ["--text", "ZANZIBAR"]):
+        assert ids(project.json("memory", "list", *option)) == [first]
+    assert LESSON in project.terminal("memory", "show", first[:6]).finish()
+    assert "zanzibar" in project.terminal("memory", "list").finish()
+    assert "zanzibar" in project.terminal("search", "rebuild zanzibar index").finish()
+    assert "no memory has the id" in project.red("memory", "show", "zzz").stderr
+
+
+@pytest.mark.parametrize(("text", "cause"), [(" ", "empty"), ("x" * 2501, "shorten it to 2,500")])
+def test_a_lesson_of_a_bad_size_is_refused(project, text, cause):
+    assert cause in project.red("remember", text).stderr
+
+
+def test_edit_keeps_a_draft_that_is_refused(world, project):
+    id = project.json("remember", LESSON)["id"]
+    project.terminal("memory", "edit", id, env={"EDITOR": "echo More. >>"}).finish()
+    assert project.memories()[0]["text"] == LESSON + "\nMore."
+    screen = project.terminal("memory", "edit", id, env={"EDITOR": "seq 2000 >"}).finish()
+    assert "your draft is in" in screen and world.files_holding("1999\n2000")
+    assert project.memories()[0]["text"] == LESSON + "\nMore."
+
+
+def test_forget_leaves_no_trace(world):
+    project = story.broken(world, "billing")
+    project.red("pytest")
+    id = project.json("remember", LESSON)["id"]
+    for session in ("accepts", "waits"):
+        story.fiddle(project)
+        project.red("pytest", env={"WV_SESSION_ID": session})
+        if session == "accepts":
+            project.review("accept")
+    assert len(world.files_holding("zanzibar")) == 2
+    project.green("memory", "forget", id)
+    assert world.files_holding("zanzibar") == world.files_holding(id) == []
+    assert project.pending() == 0
+
+
+def test_export_and_import_are_lossless_and_repeatable(world):
+    project = story.learn(world)
+    project.green("remember", "Ünïcode\u2028and\ttabs", "--untied")
+    exported = project.memories()
+    elsewhere = {"WEVIBE_HOME": str(world.folder / "elsewhere")}
+    file, again = world.folder / "export.jsonl", world.folder / "again.jsonl"
+    other = world.project("other")
+    assert other.json("memory", "import", file, env=elsewhere) == {"added": len(exported), "updated": 0, "unchanged": 0}
+    assert other.json("memory", "import", file, env=elsewhere)["unchanged"] == len(exported)
+    other.green("memory", "export", again, env=elsewhere)
+    assert again.read_bytes() == file.read_bytes()
+
+
+def test_import_is_atomic_and_names_the_wrong_line(project):
+    project.write({"in.jsonl": jsonl({"id": "a", "text": "Fine."}, {"id": "b", "text": 7})})
+    assert 'in.jsonl: line 2: "text" must be text' in project.red("memory", "import", "in.jsonl").stderr
+    assert project.memories() == []
+
+
+def test_an_imported_page_faces_the_gate(world):
+    project = story.stuck(world)
+    page = (
+        f"# Troubleshooting\n\n## Dates\n\n`TypeError: {story.ERROR}`\n\nUse aware times.\n\n## Other\n\nUnrelated.\n"
+    )
+    (world.folder / "page.md").write_bytes(b"\xef\xbb\xbf" + page.replace("\n", "\r\n").encode())
+    assert project.json("memory", "import", world.folder / "page.md")["added"] == 2
+    project.red("pytest")
+    assert (project.pending(), project.context()) == (1, "")
+
+
+def test_search_by_log_and_under_an_agent(world):
+    (memory,) = story.learn(world).memories()
+    project = story.broken(world, "shipping")
+    log = project.run("pytest").stdout
+    assert ids(project.json("search", "--log", "-", input=log), "matches") == [memory["id"]]
+    assert project.pending() == 0
+    project.green("search", story.ERROR, env={"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s1"})
+    project.review("accept")
+    assert story.FIX in project.context("--session", "s1")
+
+
+@pytest.mark.parametrize("text", ['"', "a AND (b OR", "NEAR(x y) * ^z -q col:val", "'; DROP TABLE memories; --"])
+def test_search_operators_stay_text(project, text):
+    project.green("remember", LESSON)
+    assert project.json("search", text)["matches"] == []
+
+
+def command_paths(parser, path=()):
+    actions = [action for action in parser._actions if isinstance(action, argparse._SubParsersAction)]
+    if not actions:
+        yield path
+    for name, child in actions[0].choices.items() if actions else ():
+        yield from command_paths(child, (*path, name))
+
+
+def test_no_subcommand_prints_a_memory_without_a_person(world):
+    project = story.broken(world, "billing")
+    project.green("init")
+    log = world.folder / "red.log"
+    log.write_text(project.red("pytest").stdout)
+    id = project.json("remember", LESSON)["id"]
+    world.sql("INSERT INTO evidence VALUES (?, 1, 0, 0)", id)
+    story.fiddle(project)
+    project.red("pytest")
+    assert project.pending() == 1
+    project.memories()
+    arguments = {
+        ("search",): [["rebuild index tokenizer settings"], ["--log", log]],
+        ("parse",): [[log]],
+        ("remember",): [["Another lesson."]],
+        ("memory", "export"): [["-"], ["/dev/stdout"], ["/dev/stderr"], ["/dev/tty"]],
+        ("memory", "import"): [[world.folder / "export.jsonl"]],
+        ("install",): [["shell", "--dry-run"]],
+        ("uninstall",): [["shell", "--dry-run"]],
+        ("review",): [[], ["--watch"]],
+        ("hook",): [["review"], ["step"]],
+        ("findings", "watch"): [["--help"]],
+    }
+    paths = list(command_paths(build_parser(SUBCOMMANDS, list(SUBCOMMANDS))))
+    assert {path[0] for path in paths} == set(SUBCOMMANDS)
+    for path in sorted(paths, key=lambda path: path == ("memory", "forget")):
+        default = [[id]] if path[0] == "memory" and path[1] != "list" else [[]]
+        for words in arguments.get(path, default):
+            # An agent's shell may have a terminal too.
+            screen = project.terminal(*path, *words, env={"GEMINI_CLI": "1", "EDITOR": "cat"}).type("\x04").finish()
+            piped = project.wv(*path, *words, "--json", env={"EDITOR": "cat"})
+            assert "zanzibar" not in (screen + piped.stdout + piped.stderr).lower(), path
+            assert "internal error" not in screen + piped.stderr, path
