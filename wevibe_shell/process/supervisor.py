@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 GRACE_SECONDS = 1.0  # How long a stalled reader can hold up a stop, or an end that a signal asked for.
+STOP_AND_GO = {signal.SIGTSTP, signal.SIGCONT}
 KILLED_FROM_OUTSIDE = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL, signal.SIGPIPE)
 
 
@@ -82,6 +83,8 @@ class Supervisor:
     def _forward(self, numbers: set[int]) -> set[int]:
         """Pass on the signals that the command has not had. Returns those that arrived in the meantime."""
         to_group = self._watchdog.group_signals()
+        if to_group & STOP_AND_GO:  # Each cancels the other while it is pending, so the watchdog can miss one.
+            to_group |= STOP_AND_GO
         later = self._inbox.take()
         for number in numbers | (later & FORWARDED & to_group):
             with Quietly(OSError):
