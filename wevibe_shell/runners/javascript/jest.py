@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wevibe_shell.runners import commands
 from wevibe_shell.runners.bounds import counts_of
 from wevibe_shell.runners.javascript.cases import failures_of, identity_of, one_a_test
-from wevibe_shell.runners.javascript.jest_files import TestFile, read_files
-from wevibe_shell.runners.javascript.selection import Selection, selection_of
+from wevibe_shell.runners.javascript.jest_files import SEPARATOR, TestFile, read_files
+from wevibe_shell.runners.javascript.selection import Selection, runs_once, selection_of
 from wevibe_shell.runners.javascript.verdicts import Count, Outcome
 from wevibe_shell.runners.protocol import Reading, Section
 
@@ -24,7 +23,7 @@ def read(section: Section) -> list[Reading]:
         return [Reading(ran_nothing=True)]
     starts = [0, *(_after_summary(lines, end) for end in ends)]
     parts = [read_files(lines, range(*edges), section) for edges in zip(starts, [*ends, len(lines)], strict=True)]
-    if len(ends) > 1 and _runs_once(section):
+    if len(ends) > 1 and runs_once("jest", section):
         # The other summaries are of runs that tests started, and so are the files just before them.
         own = [file for files, end in zip(parts, ends[:-1], strict=False) for file in _not_of(files, lines[end])]
         return [_reading(section, own + parts[-2], ends[-1])]
@@ -46,11 +45,6 @@ def _after_summary(lines: Sequence[str], end: int) -> int:
     return end
 
 
-def _runs_once(section: Section) -> bool:
-    tools = [commands.tool_of(command) for command in dict.fromkeys(section.commands)]
-    return [tool[0] for tool in tools if tool] == ["jest"] and len(tools) <= 2
-
-
 def _not_of(files: list[TestFile], summary: str) -> Iterator[TestFile]:
     """The files that are left when those of this summary are taken from the end."""
     counts = counts_of(summary)
@@ -70,23 +64,24 @@ def _reading(section: Section, files: list[TestFile], end: int) -> Reading:
     marked = Counter((file.place, name) for file in files for name in file.failed_names)
     unloaded = {case.identity: case for case in reversed(cases) if not case.title}
     cases = one_a_test([case for case in cases if case.title], tests.get("failed", 0), marked)
-    ran = tests.get("failed", 0) + tests.get("passed", 0)
+    passed = [title for file in files for title in file.passed]
+    ran_well = tests.get("passed", 0)
     files_run = suites.get("failed", 0) + suites.get("passed", 0)
     outcome = Outcome(
         section,
         _selection(section, closing),
-        Count(ran, tests.get("skipped", 0) + tests.get("todo", 0)),
+        Count(ran_well + tests.get("failed", 0), tests.get("skipped", 0) + tests.get("todo", 0)),
         finished=files_run + suites.get("skipped", 0) == suites.get("total") and len(cases) >= tests.get("failed", 0),
         places={file.place: file.count for file in files},
         names_all_places=len(files) >= files_run,
         passed=frozenset(identity_of(file.place, title) for file in files for title in file.passed),
         skipped=frozenset(identity_of(file.place, title) for file in files for title in file.skipped),
-        names_all_tests=all(file.count for file in files) and len(files) >= files_run,
+        all_names=frozenset(title.rpartition(SEPARATOR)[2] for title in passed) if len(passed) == ran_well else None,
         broken=frozenset(unloaded),
     )
     failures = failures_of("jest", [*cases, *reversed(unloaded.values())], section)
     span = range(min((file.start for file in files), default=end), stop)
-    if section.arguments("jest") is not None and _runs_once(section):
+    if runs_once("jest", section):
         span = range(stop)  # console output comes before the line of its file
     reading = outcome.reading(failures, span, red="failed" in suites)
     return reading._replace(interrupted=closing.startswith("Test run was interrupted"))

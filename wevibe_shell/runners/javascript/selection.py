@@ -92,6 +92,15 @@ def script_of(run: Invocation) -> str | None:
     return next((word for word in words if word not in ("run", "run-script", "workspaces", "foreach")), None)
 
 
+def runs_once(program: str, section: Section) -> bool:
+    """Whether the command, or the script that it ran, is one call of this program and nothing else."""
+    # A lone word that is no tool is the echoed name of a script.
+    calls = [
+        one for one in section.commands if commands.tool_of(one) or not (commands.runs_scripts(one) or len(one) == 1)
+    ]
+    return len(calls) == 1 and commands.target(calls[0]) == (program,)
+
+
 def _program(runner: str) -> str:
     return runner.removesuffix("-test")
 

@@ -93,3 +93,8 @@ def _seen_from(frames: list[Frame], section: Section, file: str | None) -> Secti
             if file.endswith("/" + frame.path):
                 return section._replace(folder=file[: -len(frame.path) - 1])
     return section
+
+
+def from_error_line(lines: Sequence[str]) -> Sequence[str]:
+    """The lines from the error's own on. For a syntax error, Node prints the offending source first."""
+    return lines[next((at for at, line in enumerate(lines[:8]) if re.match(r"\w*Error\b", line)), 0) :]

@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
     # Identities that it names. Where the reporter gives no file for them, their place is "".
     passed: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
-    names_all_tests: bool = False
+    all_names: frozenset[str] | None = None  # the innermost names of the passed tests, if it names every one
     broken: frozenset[str] = frozenset()  # identities of the files and suites whose tests may not have run
     may_have_stopped: bool = False  # the runner would not say so if a setting had stopped it at a failure
 
@@ -73,7 +73,8 @@ class _Judge(NamedTuple):
             return "passed"
         repeated = run.section.repeats(failure, earlier) and (run.selection is None or run.selection.foreseeable)
         placeless = identity_of("", title)
-        if placeless in run.passed and placeless not in run.skipped and (repeated or self._may_hold(failure)):
+        by_title = placeless in run.passed and placeless not in run.skipped and identity_of(place, "") not in run.broken
+        if by_title and (repeated or self._may_hold(failure)):
             return "passed"
         if not run.finished or not (place in run.places or repeated or self._reaches(failure, earlier)):
             return "unknown"
@@ -100,7 +101,8 @@ class _Judge(NamedTuple):
         run = self.run
         place, title = parts_of(failure)
         count = run.places.get(place)
-        if not (count or run.total).ran or (run.names_all_tests and failure.name is not None):
+        unnamed = run.all_names is not None and failure.name is not None and failure.name not in run.all_names
+        if unnamed or not (count or run.total).ran:
             return True
         if not run.skipped.isdisjoint((identity_of(place, title), identity_of("", title))):
             return True

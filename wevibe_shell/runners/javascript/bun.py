@@ -1,0 +1,94 @@
+"""bun test"""
+
+import re
+from collections.abc import Sequence
+
+from wevibe_shell.runners.bounds import Run, counts_of, split_runs
+from wevibe_shell.runners.javascript.cases import Case, failures_of, identity_of
+from wevibe_shell.runners.javascript.selection import selection_of
+from wevibe_shell.runners.javascript.verdicts import Count, Outcome
+from wevibe_shell.runners.protocol import Reading, Section
+
+SEPARATOR = " > "
+
+_FILE = re.compile(r"(?:::group::)?(\S.*\.[cm]?[jt]sx?):(?: \(run #\d+\))?$")
+_RESULT = re.compile(r"(\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (.*)")
+_NOTES = re.compile(r"(?: \(attempt \d+\))?(?: \[[\d.]+m?s\])?$")
+_RECAP = re.compile(r"\d+ tests? (?:skipped|todo|failed):$")
+_TOTAL = re.compile(r" *\d+ (?:pass|fail|skip|todo|errors?)$")
+_ERROR = re.compile(r"(?:error|\w*Error): ")
+_UNHANDLED = "# Unhandled error between tests"
+
+
+def read(section: Section) -> list[Reading]:
+    runs = split_runs(section.lines, r"bun test v\d", r"Ran \d+ tests? across \d+ files?\.|Bailed out after \d")
+    watching = "--watch" in (section.arguments("bun") or ())
+    return [_reading(section, run) for run in runs[-1 if watching else 0 :]]
+
+
+def _reading(section: Section, run: Run) -> Reading:
+    lines = run.lines
+    cases: list[Case] = []
+    places: dict[str, Count | None] = {}
+    passed: set[str] = set()
+    skipped: set[str] = set()
+    file, after = "", 0
+    for index, line in enumerate(lines):
+        if _RECAP.match(line):
+            break
+        if line.endswith((":", ")")) and (header := _FILE.match(line)):
+            file, after = section.path(header[1]), index + 1
+            places[file] = None
+        elif line.startswith("-----") and index > after + 1 and _UNHANDLED in lines[after:index]:
+            if lines[index - 1] != _UNHANDLED:
+                cases.append(Case(file, "", None, file or None, _error(lines[after:index])))
+                after = index + 1
+        elif line.startswith("-----"):
+            after = index - 1 if lines[index - 1] == _UNHANDLED else index + 1
+        elif result := _RESULT.match(line):
+            title = _without_notes(result[2])
+            if result[1] in ("(fail)", "✗"):
+                cases.append(_case(file, title, lines[after:index], "".join(lines[index + 1 : index + 2])))
+            else:
+                (passed if result[1] in ("(pass)", "✓") else skipped).add(identity_of(file, title))
+            after = index + 1
+    totals = counts_of(" ".join(filter(_TOTAL.match, lines[-12:])))
+    first_of_file = {case.place: case for case in reversed(cases) if not case.title}
+    cases = [case for case in cases if case.title or first_of_file[case.place] is case]
+    outcome = Outcome(
+        section,
+        selection_of("bun", section),
+        Count(totals.get("pass", 0) + totals.get("fail", 0), totals.get("skip", 0) + totals.get("todo", 0)),
+        finished=lines[-1].startswith("Ran "),
+        places=places,
+        passed=frozenset(passed),
+        skipped=frozenset(skipped),
+        all_names=frozenset(map(_name, passed)) if passed and len(passed) == totals.get("pass") else None,
+        broken=frozenset(
+            identity_of(case.place, case.title.rpartition(SEPARATOR)[0]) for case in cases if not case.name
+        ),
+    )
+    return outcome.reading(failures_of("bun", cases, section), run.span, red=totals.get("fail", 0) > 0)
+
+
+def _without_notes(text: str) -> str:
+    notes = _NOTES.search(text, max(len(text) - 40, 0))
+    return text[: notes.start()] if notes else text
+
+
+def _name(title: str) -> str:
+    return title.rpartition("\t")[2].rpartition(SEPARATOR)[2]
+
+
+def _case(file: str, title: str, before: Sequence[str], following: str) -> Case:
+    """An error is printed before its test's result, and a timeout after it. A hook is "(unnamed)"."""
+    error = [following[4:]] if following.startswith("  ^ ") else _error(before)
+    return Case(file, title, None if _name(title) == "(unnamed)" else _name(title), file or None, error)
+
+
+def _error(lines: Sequence[str]) -> Sequence[str]:
+    """What follows the excerpt of the source, or else the last line that reads as an error."""
+    caret = next((at for at, line in enumerate(lines) if line.strip() == "^"), None)
+    if caret is not None:
+        return lines[caret + 1 :]
+    return lines[max((at for at, line in enumerate(lines) if _ERROR.match(line)), default=0) :]

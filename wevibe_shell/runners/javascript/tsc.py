@@ -1,0 +1,45 @@
+"""tsc, plain and pretty. An error's identity is its file, code and message."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from wevibe_shell.runners.diagnostics import Located, diagnostic, gone_if
+from wevibe_shell.runners.model import Failure, Invocation
+from wevibe_shell.runners.protocol import Reading, Section
+
+_ERROR = re.compile(r"error (TS\d+): (.*)")
+_PLACE = re.compile(r"(?:\((\d{1,9}),\d+\): |:(\d{1,9}):\d+ - )$")
+# These stop the compiler before it checks types: syntax, options, missing inputs and missing type libraries.
+_STOPS_CHECKING = re.compile(r"TS(?:1\d{3}|1[78]0\d\d|5\d{3}|60[45]\d|630\d|2688|2318|2657)$")
+_MEMBER_COUNT = re.compile(r"\b\d+ more")
+
+
+def read(section: Section) -> list[Reading]:
+    found = list(_errors(section.lines))
+    root = section.invocation.root.rstrip("/") + "/"
+    # A message may hold the absolute path of an imported type, and counts the members that it leaves out.
+    failures = [diagnostic("tsc", section, one, _MEMBER_COUNT.sub("", one.message.replace(root, "/"))) for one in found]
+    checked_types = bool(found) and not any(_STOPS_CHECKING.match(one.code or "") for one in found)
+    words = section.arguments("tsc")
+    one_project = words is not None and {"-b", "--build"}.isdisjoint(words)  # a build stops at a project that fails
+    files = {failure.file for failure in failures}
+
+    def checked(failure: Failure, earlier: Invocation) -> bool:
+        return checked_types and (one_project or failure.file in files) and section.repeats(failure, earlier)
+
+    return [Reading(failures, [one.span for one in found], unlisted=gone_if(checked, failures))]
+
+
+def _errors(lines: Sequence[str]) -> Iterator[Located]:
+    """Each error with its indented explanation. The excerpt that only the pretty form has is left out."""
+    for index, line in enumerate(lines):
+        if "error TS" not in line or line[0] == " " or not (error := _ERROR.search(line)):
+            continue
+        place = _PLACE.search(line, 0, error.start())
+        if error.start() and not place:
+            continue
+        stop = index + 1
+        while stop < len(lines) and lines[stop].startswith("  "):
+            stop += 1
+        path, at = (line[: place.start()], int(place[1] or place[2])) if place else ("", None)
+        yield Located(path, at, error[1], error[2], range(index, stop))

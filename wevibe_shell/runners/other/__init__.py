@@ -1,0 +1,1 @@
+"""Test runners that are alone in their language."""

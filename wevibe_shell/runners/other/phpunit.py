@@ -1,0 +1,103 @@
+"""PHPUnit"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wevibe_shell.runners import paths
+from wevibe_shell.runners.bounds import Run, split_runs
+from wevibe_shell.runners.dialects import PHPUNIT
+from wevibe_shell.runners.model import Failure, Invocation, Verdict
+from wevibe_shell.runners.options import parse_arguments, role_of
+from wevibe_shell.runners.protocol import Reading, Section, detail_of
+
+_FIRST = r"PHPUnit \d\S* .{0,40}by Sebastian"
+_LAST = r"OK \(\d+ tests?, |Tests: \d+, Assertions: |No tests executed!"
+_HEADING = re.compile(r"There (?:was|were) \d+ (.*):$|\d+ tests? triggered \d+ .*:$")
+_TEST = re.compile(r'([\w\\]+)(?:::(\w+)( with data set (?:#\d+|".*?"(?= \(|$))|[#@].*?(?= with data \(|$))?)?')
+_FRAME = re.compile(r"(/.+\.php):(\d{1,9})$")
+_PROGRESS = re.compile(r" (\d+) / (\d+) \( *\d+%\)$")
+
+
+def read(section: Section) -> list[Reading]:
+    return [_reading(section, run) for run in split_runs(section.lines, _FIRST, _LAST) if run.ended]
+
+
+def _reading(section: Section, run: Run) -> Reading:
+    last = run.lines[-1]
+    totals = {word: int(number) for word, number in re.findall(r"(\w+): (\d{1,9})", last.replace("OK (", "Tests: "))}
+    skipped = totals.get("Skipped", 0) + totals.get("Incomplete", 0)
+    ran = totals.get("Tests", 0) - skipped
+    failed = totals.get("Failures", 0) + totals.get("Errors", 0)
+    failures = [
+        _failure(section, head, lines)._replace(ran=ran, not_run=skipped) for head, lines in _defects(run.lines)
+    ]
+    progress = [found for line in run.lines if line.endswith("%)") and (found := _PROGRESS.search(line))]
+    stopped = failed > 0 and not (progress and progress[-1][1] == progress[-1][2])
+    # A class or a data provider that fails keeps tests from running.
+    finished = not stopped and len(failures) >= failed and all(failure.name for failure in failures)
+    judge = _Judge(section, ran, skipped)
+    reading = Reading(failures, [run.span], red=failed > 0, tests_ran=ran > 0, ran_nothing=not (ran or failed))
+    return reading._replace(unlisted=judge.verdict) if finished else reading
+
+
+def _defects(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+    """The heading and text of each error and failure. Warnings, and risky and skipped tests, are listed alike."""
+    defects: list[tuple[str, list[str]]] = []
+    counts, number = False, 0
+    for line in lines[:-1]:
+        if heading := _HEADING.match(line):
+            counts, number = (heading[1] or "").removesuffix("s") in ("error", "failure", "PHPUnit error"), 1
+        elif counts and line.startswith(f"{number}) "):
+            defects.append((line.partition(") ")[2], []))
+            number += 1
+        elif counts and defects and line not in ("--", "FAILURES!", "ERRORS!"):
+            defects[-1][1].append(line)
+    return iter(defects)
+
+
+def _failure(section: Section, head: str, lines: list[str]) -> Failure:
+    test = _TEST.match(head)
+    title = test[0] if test else head
+    if "(" in head[len(title) :] and not head.endswith(")"):  # the data set's values go on over several lines
+        lines = lines[next((at + 1 for at, line in enumerate(lines) if line.endswith(")")), 0) :]
+    frames = [found for found in map(_FRAME.match, lines) if found]
+    own_file = "/" + title.partition("::")[0].rpartition("\\")[2] + ".php"
+    own = next((frame for frame in reversed(frames) if frame[1].endswith(own_file)), None)
+    return Failure(
+        "phpunit",
+        title,
+        next((line for line in lines if line), "failed"),
+        detail_of(lines),
+        test=title,
+        name=test[2] if test else None,
+        file=section.path(own[1]) if own else None,
+        line=int(own[2]) if own else None,
+        files=section.project_files(frame[1] for frame in frames if "/vendor/" not in frame[1]),
+    )
+
+
+class _Judge(NamedTuple):
+    section: Section
+    ran: int
+    skipped: int
+
+    def verdict(self, failure: Failure, earlier: Invocation) -> Verdict:
+        skips_more = self.skipped > (failure.not_run or 0)
+        if self.section.repeats(failure, earlier):
+            fewer = self.ran < (failure.ran or 0) and failure.name is not None
+            return "skipped" if fewer or skips_more else "passed" if self.ran else "unknown"
+        return "passed" if self.ran and not skips_more and self._selects(failure) else "unknown"
+
+    def _selects(self, failure: Failure) -> bool:
+        words = self.section.arguments("phpunit")
+        if words is None:
+            return False
+        chosen = [one for one in parse_arguments(words, PHPUNIT) if role_of(one, PHPUNIT) == "selects"]
+        targets = [self.section.path(value or "") for option, value in chosen if not option]
+        filters = [(option, value or "") for option, value in chosen if option]
+        if not all(option == "--filter" and value in failure.identity for option, value in filters):
+            return False
+        if targets:
+            return failure.file is not None and any(paths.is_within(failure.file, target) for target in targets)
+        return failure.folder == self.section.folder and (bool(filters) or self.ran >= (failure.ran or 0))
