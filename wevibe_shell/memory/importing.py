@@ -3,7 +3,8 @@
 import hashlib
 import json
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from wevibe_shell.errors import WvError
@@ -20,12 +21,13 @@ MAX_LINE = 2_000_000  # characters; a line may carry a whole log
 
 def read_jsonl(lines: Iterable[str], origin: Origin) -> Iterator[Memory]:
     """One memory a line. `origin` is given to those that state none. Raises WvError naming the wrong line."""
+    clean = lru_cache(maxsize=10_000)(redact)  # most fields repeat from line to line
     for number, line in enumerate(lines, start=1):
         line = line.removeprefix("\ufeff")
         if not line.strip():
             continue
         try:
-            yield _memory(_parse(line), origin)
+            yield _memory(_parse(line), origin, clean)
         except WvError as error:
             raise WvError(f"line {number}: {error}") from None
 
@@ -39,7 +41,7 @@ def read_markdown(text: str, origin: Origin) -> Iterator[Memory]:
                 " shorten it, or divide it with headings"
             )
         try:
-            yield _memory({"text": section}, origin)
+            yield _memory({"text": section}, origin, redact)
         except WvError as error:
             raise WvError(f"line {line}: {error}") from None
 
@@ -58,17 +60,26 @@ def _parse(line: str) -> dict[str, Any]:
     return record
 
 
-def _memory(record: dict[str, Any], origin: Origin) -> Memory:
+def _memory(record: dict[str, Any], origin: Origin, clean: Callable[[str], str]) -> Memory:
     given_id = record.get("id")
     memory = from_record({**record, "id": "new" if given_id is None else given_id})
     if record.get("origin") is None:
         memory = memory._replace(origin=origin)
     if record.get("failure") is not None:
         memory = memory._replace(signature=_signature(record["failure"]))
-    if redact(memory.id) != memory.id:
+    if clean(memory.id) != memory.id:
         raise WvError('"id" looks like a secret: give another, or none')
-    memory = from_record(_redacted(to_record(memory)))
+    if any(clean(text) != text for text in _texts_in(memory)):
+        memory = from_record(_redacted(to_record(memory)))
     return memory._replace(id=_derived_id(memory)) if given_id is None else memory
+
+
+def _texts_in(fields: tuple[Any, ...]) -> Iterator[str]:
+    for value in fields:
+        if isinstance(value, tuple):
+            yield from _texts_in(value)
+        elif value and isinstance(value, str):
+            yield value
 
 
 def _redacted(value: Any) -> Any:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from wevibe_shell.memory.evidence import Evidence
 from wevibe_shell.memory.excerpt import MAX_LINE
 from wevibe_shell.memory.signature import Signature, derive
+from wevibe_shell.memory.vocabulary import LANGUAGES
 
 MAX_QUERY = 4000  # characters of a query's text that are read
 MAX_ERRORS = 5
@@ -18,9 +19,9 @@ def signatures_in(text: str) -> tuple[Signature, ...]:
     text = text[:MAX_QUERY].strip()
     lines = re.findall(ERROR_LINE, text) or ([] if "\n" in text else [text])
     # Whoever pastes a missing name asks about that name, so it is not taken for one that a test awaits.
-    signatures = (derive(Evidence(line[:MAX_LINE], _language(line), site="project")) for line in lines[:MAX_ERRORS])
+    signatures = (
+        derive(Evidence(line[:MAX_LINE], language, site="project"))
+        for line in lines[:MAX_ERRORS]
+        for language in LANGUAGES
+    )
     return tuple(signature for signature in signatures if not signature.bare)
-
-
-def _language(line: str) -> str:
-    return "rust" if line.startswith("error[E") else "javascript" if line.startswith("error TS") else ""

@@ -28,17 +28,18 @@ class Sentences(NamedTuple):
 def split_message(text: str, language: str) -> Sentences:
     first, *rest = text.split("\n")
     kind, line = split_label(first)
-    if not line and rest:
+    if rest and (not line or re.fullmatch(r"\W*(?:\w+ ?){1,2}:", line)):  # no more than a heading
         line, *rest = rest
     if language == "rust" and (value := _error_value(line)):
         kind, line = "Err", value
     ends = r"(?<=[\w'\"`)\]][.?!]) +(?=[A-Z`(])|[:;,] (?=" + ADVICE + ")"
-    if re.fullmatch(r"E\d+", kind):
-        ends += r"|: (?=[a-z])"  # rustc's short format puts the labels on the first line
+    is_rustc = language == "rust" and is_compiler_code(kind)
+    if is_rustc:
+        ends = r"(?<!help)(?<!note): (?=[a-z])|, (?=help: |move occurs)"  # the short format has labels on this line
     head, *others = (part.strip() for sentence in [line, *rest] for part in re.split(ends, sentence))
     others = [other for other in others if other and not re.match(NOISE, other)]
     mismatch = next((other for other in others if re.match(r"expected .*, found ", other)), "")
-    advice = [other.removeprefix("help: ") for other in others if re.match(f"help: |(?:note: )?{ADVICE}", other)]
+    advice = [other.removeprefix("help: ") for other in others if re.match("help: " if is_rustc else ADVICE, other)]
     notes = [other for other in others if other.removeprefix("help: ") not in advice]
     return Sentences(kind, line, f"{head} {mismatch}".strip(), advice, notes)
 

@@ -47,7 +47,7 @@ def tokens(sentence: str, names: Vocabulary) -> Iterator[Token]:
             if previous in NUMBERING_WORDS:
                 yield Token(WORD, text)
         else:
-            yield _unquoted(text, previous, sentence[: found.start()], sentence[found.end() :], names)
+            yield _unquoted(text, sentence[: found.start()], sentence[found.end() :], names)
         previous = text.lower()
 
 
@@ -58,7 +58,7 @@ def types_in(expression: str, names: Vocabulary) -> list[str]:
     for _ in range(4):
         expression = re.sub(r"<[^<>]*>|\{[^{}]*\}|\([^()]*\)", "", expression)
     expression = re.sub(r"\b(?:mut|dyn|impl|typeof|readonly) ", "", expression)
-    if re.search(r"\w \w|[/\\]", expression):
+    if re.search(r"\w [^|&]|[/\\%=]", expression):
         return []
     if re.search(r"\| (?:undefined|null)\b", expression):
         return ["optional"]
@@ -90,18 +90,27 @@ def _form(value: str) -> str:
     return "" if re.match(r"[*&@-]*[A-Za-z_$]", value) else "text"
 
 
-def _unquoted(text: str, previous: str, before: str, after: str, names: Vocabulary) -> Token:
-    bare = text.removesuffix("()")
-    last = re.split(r"\.|::", bare)[-1]
-    is_subject = not before and re.match(r" is not (?:a |an |async )?(?:iterable|function|constructor)", after)
-    if names.is_type(last) and not (is_subject and last != bare):
+def _unquoted(text: str, before: str, after: str, names: Vocabulary) -> Token:
+    if not _is_filled_in(text, before, after):
+        return Token(WORD, text.lower())
+    name = text.removesuffix("()")
+    last = re.split(r"\.|::", name)[-1]
+    if names.is_type(last) and before:
         return Token(TYPE, last)
-    if bare != text and (bare in names.globals or bare in names.members or bare.partition(".")[0] in names.modules):
-        return Token(TYPE, bare)
-    is_code = re.search(r"[a-z][A-Z]|[._$(]|::|[a-z]\d", text) and not text.isupper()
-    is_proper = text.istitle() and before.rstrip()[-1:].isalpha() and before[-12:].split()[-1].islower()
-    is_named = previous in NAMING_WORDS and before.endswith(f"{previous} ") and text.lower() not in GRAMMAR
-    is_value = before.endswith(": ") and not after.strip(". ")
-    if is_code or is_proper or is_named or is_value or is_subject:
-        return Token(NAME, text)
-    return Token(WORD, text.lower())
+    if name != text and (name in names.globals or name in names.members or name.partition(".")[0] in names.modules):
+        return Token(TYPE, name)
+    return Token(NAME, text)
+
+
+def _is_filled_in(text: str, before: str, after: str) -> bool:
+    """Whether a word without quotes is a value all the same, by its spelling or by its place in the sentence."""
+    if re.search(r"[a-z][A-Z._$(\d]|^[_$]|::|[A-Z]{2}[a-z]", text):
+        return True
+    if not before:
+        return bool(re.match(r" is not (?:a |an |async )?(?:iterable|function|constructor)", after))
+    previous = before[-20:].split(" ")[-2] if before.endswith(" ") else ""
+    if text.istitle() and previous.isalpha() and previous.islower():
+        return True
+    if previous in NAMING_WORDS and text not in GRAMMAR:
+        return True
+    return previous.endswith(":") and not after.strip(". ") and not text.isupper()

@@ -11,13 +11,16 @@ from wevibe_shell.memory.words import stems, weight
 
 KEYWORDS = 3  # a query of this many words or fewer asks for all of them
 SHORT_TEXT = 25  # words; a longer text holds a given word by chance that much more often
-MIN_SHARE = 0.4  # of a sentence's weight that the memory must hold
-MIN_EVIDENCE = 9.0  # nats
+MIN_SHARE = 0.35  # of a sentence's weight that the memory must hold
+MIN_SHARE_OF_TWO = 0.6  # if it holds no more than two of the words
+MIN_EVIDENCE = 8.5  # nats
 # How people say that something is wrong, or ask for work. It tells nothing about what.
 COMPLAINTS = frozenset(
     stems(
-        """blow break broke broken bug complain crash die error explode fail failure fix help investigate issue make
-        need please problem say says seem stop stopped trouble try want work wrong get go let actually properly"""
+        """actually blow break broke broken bug choke claim clearly complain correctly crash die error explode fail
+        failure fall fine fix get go goes got happen help investigate issue keep let look make need odd please problem
+        properly really refuse right said say seem soon start stop strange suddenly thing throw trouble try want weird
+        went work wrong"""
     )
 )
 
@@ -43,7 +46,7 @@ def topic_of(text: str) -> Topic:
 
 
 def memory_stems(memory: Memory) -> set[str]:
-    error = memory.signature.summary if memory.signature else ""
+    error = f"{memory.signature.summary} {memory.signature.language}" if memory.signature else ""
     return set(stems(f"{memory.text} {error}"))
 
 
@@ -67,5 +70,6 @@ def _score(topic: Topic, sentence: dict[str, float], held: set[str]) -> tuple[fl
     else:
         # Each further sentence is another chance of a coincidence.
         floor = MIN_EVIDENCE + 2 * math.log(len(topic.sentences))
-        is_match = share >= MIN_SHARE and evidence >= floor and len({topic.spellings[stem] for stem in shared}) > 1
+        count = len({topic.spellings[stem] for stem in shared})
+        is_match = count > 1 and evidence >= floor and share >= (MIN_SHARE if count > 2 else MIN_SHARE_OF_TWO)
     return (round(0.5 * share + 0.4 * evidence / (evidence + MIN_EVIDENCE), 2) if is_match else 0.0), shared

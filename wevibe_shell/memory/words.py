@@ -18,6 +18,20 @@ GRAMMAR = frozenset(
     with within without won would yet you your""".split()  # noqa: SIM905
 )
 
+# Abbreviations, irregular forms, and words that programmers use for one another.
+SYNONYMS = {
+    "arg": "argument", "args": "argument", "attr": "attribute", "auth": "authentication", "bool": "boolean",
+    "char": "character", "config": "configuration", "db": "database", "dep": "dependency", "deps": "dependency",
+    "dict": "dictionary", "dir": "directory", "folder": "directory", "env": "environment", "err": "error",
+    "fn": "function", "func": "function", "int": "integer", "js": "javascript", "lib": "library", "mut": "mutable",
+    "param": "parameter", "params": "parameter", "postgres": "postgresql", "repo": "repository", "req": "request",
+    "str": "string", "ts": "typescript", "var": "variable", "vec": "vector", "venv": "virtualenv",
+    "bump": "upgrade", "bumped": "upgrade", "bumping": "upgrade", "newer": "upgrade", "caught": "catch",
+    "dropped": "remove", "gone": "remove", "vanished": "remove", "modify": "change", "mutate": "change",
+    "setting": "configuration", "settings": "configuration", "stub": "mock", "fake": "mock", "older": "old",
+    "legacy": "old", "deprecated": "old", "numeric": "number", "written": "write", "built": "build",
+}  # fmt: skip
+
 
 def plain_words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
@@ -28,17 +42,20 @@ def stems(text: str) -> list[str]:
     return [found for word in re.findall(r"\w+", text) for found in _stems_of(word)]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=100_000)
 def _stems_of(word: str) -> tuple[str, ...]:
     parts = name_parts(word[:60])
     whole = ["".join(parts)] if len(parts) > 1 else []
     return tuple(_stem(part) for part in parts + whole if part not in GRAMMAR and not part.isdigit())
 
 
+@lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    word = re.sub(r"(?<=..)i(?:es|ed)$", "y", word)
+    word = re.sub(r"(?<=..)i(?:es|ed)$", "y", SYNONYMS.get(word, word))
     word = re.sub(r"(?<=..[^su])s$", "", word)
-    word = re.sub(r"(?<=.{4})(?:ly|ment|ation|ion|er)$|(?<=.{3})(?:ing|(?<!e)ed)$", "", word)
+    word = re.sub(
+        r"(?<=.{4})(?:(?<!p)ly|(?<=.{5})ment|ation|ion|(?<!nn)er)$|(?<=.{3})(?<!^str)(?:ing|(?<!e)ed)$", "", word
+    )
     word = re.sub(r"(?<=.{4})ate?$|(?<=.{3})e$", "", word)
     return re.sub(r"(?<=..)([bdglmnprt])\1$", r"\1", word)
 
