@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).resolve().parent.parent / "wevibe_shell"
 LAYERS = [
     *("__main__", "main", "cli", "hosts", "install", "loop", "upkeep", "findings", "gate", "sources", "episodes"),
     *("memory", "project", "runners", "process", "store", "faults", "settings", "log", "redact", "paths", "text"),
-    *("errors", "__version__", "__init__"),
+    *("checks", "errors", "__version__", "__init__"),
 ]
 
 

@@ -12,6 +12,8 @@ SUBCOMMANDS = {
     "memory": "Manage memories",
     "parse": "List the failures and keys in a saved log",
     "stats": "Show runs, recalls, decisions, outcomes and the flakiest tests",
+    "install": "Set wv up in the shell or in an agent host",
+    "uninstall": "Undo what install did",
 }
 
 

@@ -1,0 +1,14 @@
+"""What `wv install` can set up. wevibe_shell/install/__init__.py shows how to write a target."""
+
+import importlib
+from typing import cast
+
+from wevibe_shell.install.installer import Target
+
+TARGETS = {
+    "shell": "wevibe_shell.install.shell",
+}
+
+
+def load_target(name: str) -> Target:
+    return cast(Target, importlib.import_module(TARGETS[name]))
