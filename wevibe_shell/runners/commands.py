@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise, takewhile
 
 from wevibe_shell.runners.dialects import DIALECTS
 
@@ -55,9 +56,28 @@ def simple_commands(argv: Command) -> tuple[Command, ...]:
 
 
 def changed_folder(argv: Command) -> str:
-    """Where `sh -c 'cd FOLDER && ...'` goes first, or ""."""
+    """Where `sh -c 'cd FOLDER && ...'` or `npm --prefix FOLDER` goes first, or ""."""
     first = next(iter(simple_commands(argv)), ())
-    return first[1] if len(first) == 2 and first[0] == "cd" else ""
+    if len(first) == 2 and first[0] == "cd":
+        return first[1]
+    return _manager_option(first, ("--prefix", "--cwd", "-C")) or ""
+
+
+def named_workspace(argv: Command) -> str | None:
+    """The package in `yarn workspace NAME ...` or `pnpm --filter NAME exec ...`, which print no heading for it."""
+    return _manager_option(
+        argv, ("workspace", "--filter", "-F", "--workspace", "-w") if "exec" in argv else ("workspace",)
+    )
+
+
+def _manager_option(command: Command, options: Sequence[str]) -> str | None:
+    """The value of a package manager's option, if it is given just once."""
+    own = takewhile(
+        lambda word: word != "--" and program(word) not in DIALECTS, command if runs_scripts(command) else ()
+    )
+    words = [piece for word in own for piece in word.split("=", 1)]
+    values = [value for option, value in pairwise(words) if option in options]
+    return values[0] if len(values) == 1 else None
 
 
 def _find(command: Command, programs: Iterable[str]) -> int | None:

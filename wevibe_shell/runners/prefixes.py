@@ -9,6 +9,7 @@ _START = r"(?:\r|\x1b\[\d?[KG])*"
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
 # GitHub Actions (also as `gh run view --log` prints it), Jenkins and `docker build`.
 _STAMP = rf"^(?:[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t)?\ufeff?(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$)(?:##\[\w+\])?"
+_PNPM_PIPED = r"(?ms)\A(?!.*└─ ).*^\S+ [\w:-]+\$ "  # at a terminal it draws boxes instead
 
 
 class Style(NamedTuple):
@@ -23,7 +24,7 @@ class Style(NamedTuple):
 STYLES = (
     Style(" |", rf"(?P<label>[A-Za-z][\w.-]{{0,80}}) +\|(?: {_TIME})?", r"(?m)^Attaching to \w"),  # docker compose
     Style(":", r"(?P<label>(?P<package>[@\w/][\w./-]{0,80}):[A-Za-z][\w:-]{0,60}):", r": cache (?:miss|hit|bypass)"),
-    Style("$ ", r"(?P<label>(?P<folder>[\w.@/-]{1,200}) [\w:-]{1,60})(?::|(?=\$ ))", r"(?m)^\S+ [\w:-]+\$ ", True),
+    Style("$ ", r"(?P<label>(?P<folder>[\w.@/-]{1,200}) [\w:-]{1,60})(?::|(?=\$ ))", _PNPM_PIPED, True),
     Style("]:", r"\[(?P<label>(?P<package>[@\w][\w./-]{0,80}))\]:"),  # yarn workspaces foreach
     Style("] ", r"\[(?P<label>(?!gw\d|[A-Z]+\])[\w:-]{1,40})\]"),  # concurrently
 )

@@ -21,7 +21,7 @@ def read_output(output: bytes, invocation: Invocation, truncated: bool = False) 
     sections, watch = [], False
     for section in split_sections(output, invocation):
         cycle = last_cycle(section.lines, "\n".join(section.lines))
-        watch = watch or cycle is not None
+        watch = watch or cycle is not None or "--watch" in (section.arguments("node", "bun") or ())
         sections.append(section if cycle is None else section._replace(lines=cycle))
     return Report(sections, invocation, watch, truncated)
 

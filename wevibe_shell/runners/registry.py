@@ -36,7 +36,7 @@ RUNNERS = (
     Runner("jest", "javascript.jest", "tests", ("Test Suites: ", "  ● ", "No tests found", "No failed test found")),
     Runner("vitest", "javascript.vitest", "tests", ("RUN  v", "DEV  v", "RERUN  ", "Test Files  ")),
     Runner("vitest", "javascript.vitest_tap", "tests", (" # time=",)),
-    Runner("mocha", "javascript.mocha", "tests", (" passing (", "# pass ", '"passes": ', "during run: ", "files found")),
+    Runner("mocha", "javascript.mocha", "tests", (" passing (", "# pass ", '"passes": ', "during run:", "files found")),
     Runner("node-test", "javascript.node_test", "tests", (" duration_ms ", "\nFailed tests:\n")),
     Runner("bun", "javascript.bun", "tests", ("bun test v",)),
     Runner("tsc", "javascript.tsc", "diagnostics", ("error TS",)),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from wevibe_shell.runners import commands, paths, prefixes, screen
@@ -11,10 +12,12 @@ from wevibe_shell.runners.protocol import Section
 # npm and pnpm announce a script as "> name@1.0.0 test [folder]", yarn 1 a workspace as "> name"; its command follows.
 _HEADER = re.compile(r"> (?:(?P<package>@?[\w./-]+)@\S* \S+(?: (?P<folder>/.*))?|(?P<word>[@\w./:-]+))$")
 _FOLDER = re.compile(r"(?:npm (?:error|ERR!) path|Directory:|ERROR: command finished with error: command) \(?(/[^)]*)")
+_PNPM_FOLDER = re.compile(r"(/[^:]*):\n\s*ERR_PNPM")
+_BOX = re.compile(r"(\S+) [\w:-]+(\$ .*)")
 _MAKE_FOLDER = re.compile(r"g?make(?:\[\d+\])?: Entering directory [`'](/.*)'$")
 _ECHO = re.compile(r"(?:[>$]|\S+: commands\[\d+\]>|nox >|\+) (\S.*)")
 ECHO_LINES = 12  # a script's command is echoed within so many lines of its start
-_ELSEWHERE = frozenset({"-w", "--workspace", "--workspaces", "-ws", "workspace", "workspaces", "--filter", "--prefix"})
+_ELSEWHERE = frozenset({"-w", "--workspace", "--workspaces", "-ws", "workspace", "workspaces", "--filter"})
 
 
 class Part(NamedTuple):
@@ -26,11 +29,13 @@ class Part(NamedTuple):
 def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
     """The sections in order. A package whose folder is not printed has its name as its folder."""
     parts: list[Part] = []
+    named = commands.named_workspace(invocation.argv)
     for stream in prefixes.split_streams(screen.decode(output)):
-        parts += _split_scripts(Part(screen.replay(stream.text), stream.package, stream.folder), invocation)
+        for box in _split_boxes(Part(screen.replay(stream.text), stream.package or named, stream.folder)):
+            parts += _split_scripts(box, invocation)
     start = paths.from_root(commands.changed_folder(invocation.argv), invocation.root, invocation.folder)
     printed = {part.package: part.folder for part in parts if part.package and part.folder}
-    own = _own_package(parts, invocation)
+    own = None if named else _own_package(parts, invocation)
     sections = []
     for lines, package, folder in parts:
         folder = paths.from_root(folder or printed.get(package or "", ""), invocation.root, start)
@@ -43,10 +48,22 @@ def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
     return sections
 
 
+def _split_boxes(stream: Part) -> Iterator[Part]:
+    """At a terminal, pnpm draws each package's output in a box under "folder script$ command"."""
+    lines, start = stream.lines, 0
+    for end in [index for index, line in enumerate(lines) if line.startswith("└─ ")]:
+        top = next((at for at in range(end - 1, -1, -1) if not lines[at].startswith(("│", "["))), end)
+        if head := _BOX.match(lines[top]):
+            yield stream._replace(lines=lines[start:top])
+            yield Part([head[2], *(line[2:] for line in lines[top + 1 : end])], None, head[1])
+            start = end + 1
+    yield stream._replace(lines=lines[start:]) if start else stream
+
+
 def _split_scripts(stream: Part, invocation: Invocation) -> Iterator[Part]:
     lines = stream.lines
     if commands.tool_of(invocation.argv):  # the tool was run directly, so any header is text that a test printed
-        yield stream
+        yield _located(stream)
         return
     start, package, folder = 0, stream.package, stream.folder
     for index in [index for index, line in enumerate(lines) if line.startswith("> ")]:
@@ -62,7 +79,8 @@ def _split_scripts(stream: Part, invocation: Invocation) -> Iterator[Part]:
 def _located(part: Part) -> Part:
     """Package managers name the folder after a script has failed, and make names it first."""
     if part.folder is None:
-        closing = (_FOLDER.match(line) for line in part.lines[-60:] if part.package)
+        ending = pairwise([*part.lines[-60:], ""] if part.package else [])
+        closing = (_FOLDER.match(line) or _PNPM_FOLDER.match(f"{line}\n{after}") for line, after in ending)
         if found := next(filter(None, closing), None) or _MAKE_FOLDER.match(part.lines[0] if part.lines else ""):
             return part._replace(folder=found[1])
     return part

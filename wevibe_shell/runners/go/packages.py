@@ -50,7 +50,10 @@ class Package:
         self.crash = lines
         running = [found[1] for found in map(_RUNNING.match, lines[:200]) if found]
         own = "[recovered" in lines[0] or (current in self.started and current not in self.results)
-        for name in running or ([current] if own and current else []):
+        subtests = [
+            name for name, result in self.results.items() if result == "FAIL" and name.startswith(current + "/")
+        ]
+        for name in running or (subtests[-1:] or [current] if own and current else []):
             self.results[name] = "FAIL"
             self.output[name] = list(lines[:200])
 
@@ -75,5 +78,8 @@ def from_json(lines: Sequence[str]) -> list[str]:
             event = json.loads(line) if line.startswith('{"') and '"Output"' in line else {}
         except (ValueError, RecursionError):
             continue
-        texts[str(event.get("Package"))].append(str(event.get("Output", "")))
+        pieces = texts[str(event.get("Package"))]
+        if "Test" in event and "".join(pieces[-1:]).endswith("\n"):
+            pieces.append(f"=== NAME {event['Test']}\n")
+        pieces.append(str(event.get("Output", "")))
     return [line.rstrip() for pieces in texts.values() for line in "".join(pieces).splitlines()]
