@@ -1,0 +1,72 @@
+"""Takes credentials out of text before it is stored, logged or sent, and leaves ordinary code and errors alone.
+
+Four passes: values from the environment, private keys, tokens known by their shape, and literals assigned to secret
+names. Each pattern waits behind a substring test and is compiled at first use, as most text holds no secret.
+"""
+
+from collections.abc import Sequence
+
+from wevibe_shell.redact.assignments import find_assignments
+from wevibe_shell.redact.environment import environment_secrets
+from wevibe_shell.redact.names import is_secret_file, is_secret_name, is_secret_noun, may_name_secret, takes_secret
+from wevibe_shell.redact.patterns import REDACTED, blank_spans, looks_real, lower_in_place, regex
+from wevibe_shell.redact.private_keys import KEY_START_IN_SOURCE, without_private_keys
+from wevibe_shell.redact.shapes import SHAPES, shape_spans, shapes_hinted
+
+__all__ = ["REDACTED", "SHAPES", "is_secret_file", "is_secret_name", "redact", "redact_argv", "secret_kind"]
+
+
+def redact(text: str) -> str:
+    """The text with each secret replaced. Lines are neither added nor removed."""
+    for value in environment_secrets():
+        if value in text:
+            text = text.replace(value, REDACTED)
+    if "PRIVATE KEY" in text:
+        text = without_private_keys(text)
+    lowered = lower_in_place(text)
+    for shape in shapes_hinted(lowered):
+        if spans := list(shape_spans(shape, text, lowered)):
+            text = blank_spans(text, spans)
+            lowered = lower_in_place(text)
+    if may_name_secret(lowered):
+        text = blank_spans(text, [found.span for found in find_assignments(text, lowered)])
+    return text
+
+
+def redact_argv(argv: Sequence[str]) -> tuple[str, ...]:
+    """A command line without its secrets, including those that only the word before gives away."""
+    words = [_redact_word(word) for word in argv]
+    for index in range(1, len(words)):
+        option, value = argv[index - 1], argv[index]
+        if option.startswith("-") and takes_secret(option) and not value.startswith("-"):
+            words[index] = REDACTED
+        elif option in ("-c", "-lc", "-ec"):  # A script, in which NAME=VALUE ends at a space.
+            words[index] = redact(value)
+    # Some options hold a secret for one program only, as in `curl -u` and `mysql -p`.
+    line = redact(" ".join(word if word.split() == [word] else "_" for word in words)).split(" ")
+    if len(line) == len(words):
+        words = [new if REDACTED in new else old for old, new in zip(words, line, strict=True)]
+    return tuple(words)
+
+
+def secret_kind(line: str) -> str | None:
+    """The kind of literal credential in a line of source. Stricter than `redact`: placeholders do not count."""
+    if "PRIVATE KEY" in line and regex(KEY_START_IN_SOURCE).search(line):
+        return "private key"
+    lowered = lower_in_place(line)
+    for shape in shapes_hinted(lowered):
+        if any(looks_real(line[start:end]) for start, end in shape_spans(shape, line, lowered)):
+            return shape.name
+    if may_name_secret(lowered):
+        for name, (start, end) in find_assignments(line, lowered):
+            if is_secret_noun(name) and looks_real(line[start:end]):
+                return "password" if "pass" in name.lower() else "secret value"
+    return None
+
+
+def _redact_word(word: str) -> str:
+    """One argument. Its end is known, so the value of NAME=VALUE may hold spaces and quotes."""
+    name, _, value = word.partition("=")
+    if value and regex(r"[\w.-]{3,80}").fullmatch(name) and takes_secret(name):
+        return f"{name}={REDACTED}"
+    return redact(word)
