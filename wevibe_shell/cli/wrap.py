@@ -32,7 +32,8 @@ class Observer:
     def __init__(self) -> None:
         self.started = time.time()
         self.fault: Exception | None = None
-        self.outermost = False
+        self.running = ""
+        self.ready = False  # stays so in a nested run, after a fault, and when a signal cuts `prepare` short
         self.number: int | None = None
         self.episodes_open = False
 
@@ -45,24 +46,30 @@ class Observer:
 
     def finish(self, run: Run) -> None:
         try:
-            if self.outermost and not self.fault and self._worth_reading(run):
+            if self.ready and self._worth_reading(run):
                 self._observe(run)
         except Exception as error:
             self.fault = error
-        if self.fault and run.launched:
+        if self.fault and run.launched and run.directory:
             from wevibe_shell.cli.aftermath import say
             from wevibe_shell.faults import explain
 
             say(run, explain(self.fault))
-        if self.outermost:
+        if self.running:
             from wevibe_shell.process.nesting import release
 
             release(self.running)
 
     def _prepare(self) -> None:
-        from wevibe_shell.episodes.runs import begin_run, has_open_episode
         from wevibe_shell.paths import state_folder
         from wevibe_shell.process.nesting import claim
+
+        # First of all, as the command may start another wv at any moment.
+        self.running = state_folder("running")
+        if not claim(self.running):
+            return
+
+        from wevibe_shell.episodes.runs import begin_run, has_open_episode
         from wevibe_shell.project.marker import Marker
         from wevibe_shell.project.root import find_worktree
         from wevibe_shell.project.session import current_session
@@ -71,10 +78,6 @@ class Observer:
         from wevibe_shell.store.connection import connect, is_busy
 
         self.may_be_red = may_be_red
-        self.running = state_folder("running")
-        self.outermost = claim(self.running)
-        if not self.outermost:
-            return
         self.settings = Settings()
         self.worktree = find_worktree()
         Marker(self.worktree)  # for its error, if it is broken
@@ -87,6 +90,7 @@ class Observer:
         except Exception as error:
             if not is_busy(error):
                 raise
+        self.ready = True
 
     def _worth_reading(self, run: Run) -> bool:
         return bool(run.directory) and (run.exit_code != 0 or self.episodes_open or self.may_be_red(run.output))

@@ -16,7 +16,7 @@ ABSENT = ""
 UNKNOWN = "unknown"
 MAX_HASHED_BYTES = 32_000_000
 MAX_READ_BYTES = 256_000_000
-MAX_COPIED_BYTES = 16_000_000
+MAX_COPIED_BYTES = 8_000_000
 # In a shorter run, a source file that wv has not seen before is taken for the run's own work.
 LONG_RUN_SECONDS = 1.0
 # Files are stamped by a clock that moves once a kernel tick.
