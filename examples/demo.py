@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parent
-PYTEST = ("pytest", "-q", "--tb=no", "-rf")
+PYTEST = ("pytest", "-q", "--tb=line")
 # wv asks nothing under make. Agent markers and CI stay as they are: only a person can accept.
 MAKE_VARIABLES = ("MAKELEVEL", "MAKEFLAGS", "MFLAGS")
 
