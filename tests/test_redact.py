@@ -280,5 +280,5 @@ def test_a_megabyte_line_ends(unit):
 
 
 def test_plain_text_compiles_no_pattern():
-    code = "from wevibe_shell import redact as r; r.redact('1 failed'); print(r._compiled.cache_info().currsize)"
+    code = "from wevibe_shell import redact as r; r.redact('1 failed'); print(r.shapes._compiled.cache_info().currsize)"
     assert subprocess.check_output([sys.executable, "-c", code], env={}) == b"0\n"

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # How long the start of a run waits for the store. Past that, a green run goes uncounted.
 BRIEF_PATIENCE_SECONDS = 1.0
+# A run that hides its exit code still ends in a summary of its failures.
+SUMMARY_BYTES = 1 << 20
 
 
 def wrap(argv: list[str], whole_terminal: bool) -> "NoReturn":
@@ -93,7 +95,8 @@ class Observer:
         self.ready = True
 
     def _worth_reading(self, run: Run) -> bool:
-        return bool(run.directory) and (run.exit_code != 0 or self.episodes_open or self.may_be_red(run.output))
+        suspect = run.exit_code != 0 or self.episodes_open or self.may_be_red(run.output[-SUMMARY_BYTES:])
+        return suspect and bool(run.directory)
 
     def _observe(self, run: Run) -> None:
         from wevibe_shell.cli.aftermath import tell
