@@ -116,7 +116,12 @@ def test_a_piped_run_does_not_ask(world):
 
 def test_the_same_fix_again_is_counted(world):
     story.learn(world, "billing")
-    (memory,) = story.learn(world, "shipping").memories()
+    project = story.broken(world, "shipping")
+    project.replace("shipping.py", ".days", ".total_seconds() / 3600")
+    project.red("pytest")
+    story.fix(project)
+    project.green("pytest")
+    (memory,) = project.memories()
     assert memory["seen"] == 2
 
 

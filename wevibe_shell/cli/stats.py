@@ -12,13 +12,13 @@ from wevibe_shell.store.counters import totals
 
 TOP = 5
 FUNNEL = {
-    "runs": "runs",
-    "reds": "were red",
-    "repeats": "were red again after an edit",
-    "recalls": "recalled a memory",
-    "offered": "memories were offered",
-    "accept": "were accepted",
-    "worked": "worked",
+    "runs": "Runs",
+    "reds": "Red",
+    "repeats": "Red again after an edit",
+    "recalls": "Recalled something",
+    "offered": "Memories offered",
+    "accept": "Accepted",
+    "worked": "Worked",
 }
 
 
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> None:
             }
         )
     for name, total in counts(*FUNNEL).items():
-        print(f"{total:>8,}  {FUNNEL[name]}")
+        print(f"{FUNNEL[name]:<24}{total:>8,}")
     print(f"\nMemories   {here.store.count():,} stored; {counted.get('kept', 0):,} fixes captured")
     for label, names in (("Decisions", CHOICES), ("Outcomes", Evidence._fields)):
         print(f"{label:<10} " + ", ".join(f"{name} {total:,}" for name, total in counts(*names).items()))

@@ -1,6 +1,9 @@
 """Singles out the fix in a change, and writes it up. Pure."""
 
 import os
+import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from wevibe_shell.episodes.change import Change
@@ -25,9 +28,12 @@ class Fix(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """Equal for the same change in other files and surroundings."""
-        lines = [line[0] + line[1:].strip() for diff in self.diffs for line in diff.lines if line[0] in "+-"]
-        return digest(*lines, *self.steps, *(diff.path for diff in self.diffs if not diff.lines))[:16]
+        """Made of the words and signs that came and went, so it is equal for the same change in other code."""
+        added = _tokens(line for diff in self.diffs for line in diff.added)
+        removed = _tokens(line for diff in self.diffs for line in diff.removed)
+        came, went = sorted(Counter(added) - Counter(removed)), sorted(Counter(removed) - Counter(added))
+        unseen = [diff.path for diff in self.diffs if not diff.lines]
+        return digest(repr([(came, went) if came or went else added, self.steps, unseen]))[:16]
 
 
 def single_out(failure: Failure, change: Change) -> Fix | None:
@@ -90,3 +96,7 @@ def _packages(failure: Failure, change: Change) -> list[str]:
     named = [step for name, step in change.packages.items() if name in error]
     steps = named or list(change.packages.values())
     return steps if len(steps) <= MAX_PACKAGES else []
+
+
+def _tokens(lines: Iterable[str]) -> list[str]:
+    return re.findall(r"\w+|\S", "\n".join(lines))

@@ -34,7 +34,8 @@ class FileDiff(NamedTuple):
     def render(self, context: bool) -> str:
         if not self.lines:
             return f"Changed {self.path} (content not kept)"
-        return "\n".join([f"--- {self.path}", *(line for line in self.lines[1:] if context or line[0] != " ")])
+        shown = [line for line in self.lines[1:] if line[0] != " " or (context and line.strip())]
+        return "\n".join([f"--- {self.path}", *shown])
 
 
 def diff_of(edit: FileEdit) -> FileDiff:
