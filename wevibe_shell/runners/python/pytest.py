@@ -9,7 +9,7 @@ from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.python.pytest_errors import read_error
 from wevibe_shell.runners.python.pytest_failures import Found, name_failures
-from wevibe_shell.runners.python.pytest_report import Parts, split_node, split_run
+from wevibe_shell.runners.python.pytest_report import Parts, split_run
 from wevibe_shell.runners.python.pytest_runs import Run, find_runs
 from wevibe_shell.runners.python.pytest_selection import Selection, read_selection
 from wevibe_shell.runners.python.pytest_verdicts import FileCount, Finished
@@ -42,7 +42,7 @@ def _read_run(run: Run, section: Section, chosen: Selection | None) -> Reading |
     ran += len({item.node for item in found if item.phase in ("call", "setup") and not item.subtest})
     failures = [_failure(item, base) for item in found if not _only_has_failed_subtests(item)]
     red = counts.get("failed", 0) + counts.get("error", 0)
-    outcomes = [(one.word, _rooted(split_node(one.text, {})[0], base)) for one in parts.progress + parts.summary]
+    outcomes = [(one.word, _rooted(one.split()[0], base)) for one in parts.progress + parts.summary]
     crashed = any(line.startswith(("INTERNALERROR>", "ERROR: ")) for line in (*run.lines[:3], *run.lines[-40:]))
     reading = Reading(
         failures,
@@ -118,11 +118,17 @@ def _failure(item: Found, section: Section) -> Failure:
         error.message or item.message or "failed",
         error.detail,
         test=f"{node} {item.subtest}".rstrip() if is_test else None,
-        name=re.split(r"::|\.", names.partition("[")[0])[-1] if is_test else None,
+        name=_leaf(names, file) if is_test else None,
         file=file or None,
         line=next((frame.line for frame in error.frames if section.path(frame.path) == file), None),
         files=section.project_files([item.node.partition("::")[0], *(frame.path for frame in error.frames[::-1])]),
     )
+
+
+def _leaf(names: str, file: str) -> str:
+    """A doctest is named by its dotted path, or by its text file."""
+    leaf = names.partition("[")[0].rpartition("::")[2]
+    return leaf.rpartition(".")[2] if file.endswith(".py") else leaf
 
 
 def _file_counts(

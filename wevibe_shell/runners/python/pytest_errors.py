@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wevibe_shell.runners.python.tracebacks import Frame, Traceback, around_error, read_traceback
 
-_PLACE = re.compile(r"([^\s:>][^:]{0,300}\.\w{1,8}):(\d{1,9})(?:: in (\S+)|: [\w.]+|:|)$")
+_PLACE = re.compile(r"([^\s:>][^:]{0,300}\.\w{1,8}):(\d{1,9}|None)(?:: in (\S+)|: [\w.]+|:|)$")
 _SUGAR_PROGRESS = re.compile(r" \S.* \d+% [█▏▎▍▌▋▊▉ ]*$")
 _CHAIN = ("The above exception was", "During handling of the above")
 
@@ -24,7 +24,7 @@ def read_error(block: Sequence[str]) -> Traceback:
         elif line.startswith(_CHAIN):
             new_exception = True
         elif line[:1] != " " and ":" in line and (place := _PLACE.match(line)):
-            frames.append(Frame(place[1], int(place[2]), place[3]))
+            frames.append(Frame(place[1], int(place[2].replace("None", "0")), place[3]))
     if error is None:
         return _without_marked_error(lines, frames)
     if lines[error][1:].lstrip().startswith('File "'):  # a syntax error shows its place first

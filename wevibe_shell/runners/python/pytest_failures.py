@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from wevibe_shell.runners.python.pytest_errors import read_error
-from wevibe_shell.runners.python.pytest_report import Block, Outcome, Parts, split_node, title_of
+from wevibe_shell.runners.python.pytest_report import Block, Outcome, Parts, title_of
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests)\.py$")
 _TITLE = re.compile(r"([^\[ ]+)(\[.*?\])?(?: ([\[(].*[\])]))?$")
@@ -43,20 +43,33 @@ def _of_one_kind(
     if expected is not None and len(listed) > expected and blocks:  # a long message held a line like the summary's
         listed = [item for item in listed if item.block]
     if listed and (expected is None or len(listed) >= expected):
-        return listed
+        return _with_whole_messages(listed, parts.crash_lines)
     progress = list(_pair([one for one in parts.progress if one.word == word], blocks))
     if len(progress) == expected:
         return progress
     named = listed or [item for item in progress if item.block or not blocks]
     used = {id(item.block) for item in named}
     drawn = [block for block in blocks if block.well_drawn]
+    if expected is not None and len(drawn) > expected:  # a test printed a heading
+        drawn = [block for block in drawn if any(block.lines)]
     files = [file for file, marks in parts.marks.items() for _ in range(marks.count(word[0]))]
     if len(files) != len(drawn):
         files = [""] * len(drawn)
-    return named + [
-        _from_block(block, file or _guess_file(block, parts) or only_file())
-        for block, file in zip(drawn, files, strict=True)
-        if id(block) not in used
+    previous = ""
+    for block, known in zip(drawn, files, strict=True):
+        file = known or _guess_file(block, parts, previous) or only_file()
+        previous = file if is_test_file(file) else ""
+        if id(block) not in used:
+            named.append(_from_block(block, file))
+    return named
+
+
+def _with_whole_messages(listed: list[Found], crash_lines: list[str]) -> list[Found]:
+    """--tb=line prints no blocks, but one line a failure, in the summary's order."""
+    rest = crash_lines[::-1]
+    return [
+        item._replace(message=rest.pop()) if rest and rest[-1].startswith(item.message.removesuffix("...")) else item
+        for item in listed
     ]
 
 
@@ -72,7 +85,7 @@ def _pair(outcomes: list[Outcome], blocks: list[Block]) -> Iterator[Found]:
             collecting.setdefault(block.title.rpartition("/")[2], []).append(block)
     taken: Counter[str] = Counter()
     for outcome in outcomes:
-        node, message = split_node(outcome.text, titled)
+        node, message = outcome.split(titled)
         if "::" in node:
             title = f"{title_of(node)} {outcome.subtest}".rstrip()
             choices = titled.get(title) or collecting.get(node.partition("::")[0].rpartition("/")[2], [])
@@ -89,18 +102,24 @@ def _from_block(block: Block, file: str) -> Found:
     title = _TITLE.match(block.title)
     if block.phase == "collecting" or title is None:
         return Found(block.title, "", block.phase, block)
-    is_doctest = any(line.endswith((": DocTestFailure", ": UnexpectedException")) for line in block.lines[-3:])
-    names = title[1] if is_doctest else title[1].replace(".", "::")
+    names = title[1] if _is_doctest(block) else title[1].replace(".", "::")
     return Found(f"{file}::{names}{title[2] or ''}", title[3] or "", block.phase, block)
 
 
-def _guess_file(block: Block, parts: Parts) -> str:
-    """The file of a test that only its block names."""
+def _guess_file(block: Block, parts: Parts, previous: str) -> str:
+    """The file of a test that only its block names. Failing any sign, it is that of the block before."""
     if len(parts.marks) == 1 and "" not in parts.marks:
         return next(iter(parts.marks))
     frames = read_error(block.lines).frames
+    if _is_doctest(block):
+        return frames[-1].path if frames else ""
     name = block.title.partition("[")[0].rpartition(".")[2]
-    likely = [frame for frame in frames if frame.function == name] or [f for f in frames if is_test_file(f.path)]
-    if likely:
-        return likely[0].path
-    return frames[-1].path if frames and block.phase == "call" and frames[-1].path.endswith(".py") else ""
+    tests = [frame for frame in frames if is_test_file(frame.path)]
+    likely = [frame for frame in tests if frame.function == name] or tests
+    if likely or previous:
+        return likely[0].path if likely else previous
+    return frames[0].path if frames and block.phase == "call" else ""
+
+
+def _is_doctest(block: Block) -> bool:
+    return any(line.endswith((": DocTestFailure", ": UnexpectedException")) for line in block.lines[-3:])

@@ -1,13 +1,12 @@
 """The parts of one pytest run: its progress, the block about each failure, and the short summary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from wevibe_shell.runners.python.pytest_runs import REPORTS, banner_title
+from wevibe_shell.runners.python.pytest_lines import PARTS, banner_title, heading_title, starts_captured
 
 _WORDS = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS"
-_HEADING = re.compile(r"(?:_+|―+) (.*[^_ ].*) (?:_+|―+)$")
 _PHASE = re.compile(r"ERROR (?:at (setup|teardown|call) of|(collecting)) ")
 _SUMMARY = re.compile(rf"({_WORDS}) (\S.*)")
 _SUBTEST = re.compile(r"(?:SUBFAIL(?:ED)? ?([\[(].*?[\])])|([\[(].*?[\])]) SUBFAIL|SUBFAIL) (\S+::.*)")
@@ -15,12 +14,19 @@ _VERBOSE = re.compile(rf"([^\s:][^:]*::.+?)(?: <- \S+)? ({_WORDS})(?: \(.*\))?(?
 _WORKER = re.compile(rf"\[gw\d+\](?: \[ *[\d%/]+\])? ({_WORDS}) (.+)")
 _MARKS = re.compile(r"(?:([^\s:][^:]*?\.\w+) )?([.FEsxXRu,y-]+)(?: +\[ *[\d%/]+\])?$")
 _ID_END = re.compile(r"\](?: - |$)")
+_MESSAGE = re.compile(r" - (?:[\w.]+(?::| \w|$)|\[XPASS)|$")
+_CRASH_LINE = re.compile(r"/[^:]+:\d+: (.+)")
 
 
 class Outcome(NamedTuple):
     word: str  # PASSED, FAILED, ERROR...
     text: str  # the node id; in the summary, a message may follow it
     subtest: str = ""
+    in_summary: bool = False
+
+    def split(self, titles: Container[str] = ()) -> tuple[str, str]:
+        """The node id and the message."""
+        return _split_node(self.text, titles) if self.in_summary else (self.text, "")
 
 
 class Block(NamedTuple):
@@ -35,25 +41,29 @@ class Parts(NamedTuple):
     marks: dict[str, str]  # each file's progress letters; a quiet run has them under ""
     blocks: list[Block]
     summary: list[Outcome]
+    crash_lines: list[str]  # with --tb=line, the message of each failure
     stops: list[str]  # the lines between exclamation marks
 
 
 def split_run(lines: Sequence[str]) -> Parts:
     titles = {index: title for index, line in enumerate(lines) if line[:1] == "=" and (title := banner_title(line))}
-    reports = [index for index, title in titles.items() if title in REPORTS or title == "warnings summary"]
+    reports = [index for index, title in titles.items() if title in PARTS or title == "warnings summary"]
     summaries = [index for index in reports if titles[index].startswith("short")]
     closing = lines[summaries[-1] :] if summaries else lines[-20:]
     progress, marks = _read_progress(lines[: reports[0]] if reports else lines)
+    blocks = _read_blocks(lines, titles)
+    unheaded = lines[reports[0] :] if reports and not any(block.phase == "call" for block in blocks) else ()
     return Parts(
         progress,
         marks,
-        _read_blocks(lines, titles),
+        blocks,
         [outcome for line in closing if summaries and (outcome := _summary_line(line))],
+        [crash[1] for line in unheaded if (crash := _CRASH_LINE.match(line))],
         [line.strip("! ") for line in (*closing, *lines[-60:]) if line.startswith("!") and line.endswith("!")],
     )
 
 
-def split_node(text: str, titles: dict[str, list[Block]]) -> tuple[str, str]:
+def _split_node(text: str, titles: Container[str]) -> tuple[str, str]:
     """A summary line's node id and message. Both may hold " - " and brackets, so the block titles decide."""
     bracket, dash = text.find("[", max(text.find("::"), 0)), text.find(" - ", max(text.find("::"), 0))
     if "::" not in text.partition(" - ")[0] and ".py" in text.partition(" - ")[0]:
@@ -62,8 +72,9 @@ def split_node(text: str, titles: dict[str, list[Block]]) -> tuple[str, str]:
         return (text, "") if dash < 0 else (text[:dash], text[dash + 3 :])
     ends = [end.start() + 1 for end in _ID_END.finditer(text, bracket)][:20] or [len(text)]
     titled = (end for end in ends if title_of(text[:end]) in titles)
-    balanced = (end for end in ends if text.count("[", 0, end) == text.count("]", 0, end))
-    end = next(titled, None) or next((end for end in balanced if not _reopens(text, end)), ends[-1])
+    plausible = [end for end in ends if _MESSAGE.match(text, end)]
+    balanced = (end for end in plausible if text.count("[", 0, end) == text.count("]", 0, end))
+    end = next(titled, None) or next(balanced, (plausible or ends)[0])
     return text[:end], text[end + 3 :]
 
 
@@ -73,16 +84,11 @@ def title_of(node: str) -> str:
     return names.replace("::", ".") + bracket + parameters
 
 
-def _reopens(text: str, end: int) -> bool:
-    """A message starts with a word. What follows `test[a] - ` in `test[a] - [b]` is still the id."""
-    return text[end + 3 : end + 4] == "[" and not text.startswith("[XPASS", end + 3)
-
-
 def _summary_line(line: str) -> Outcome | None:
     if plain := _SUMMARY.match(line):
-        return Outcome(plain[1], plain[2])
+        return Outcome(plain[1], plain[2], in_summary=True)
     if "SUBFAIL" in line and (subtest := _SUBTEST.match(line)):
-        return Outcome("FAILED", subtest[3], subtest[1] or subtest[2] or "(<subtest>)")
+        return Outcome("FAILED", subtest[3], subtest[1] or subtest[2] or "(<subtest>)", in_summary=True)
     return None
 
 
@@ -103,25 +109,27 @@ def _read_progress(lines: Sequence[str]) -> tuple[list[Outcome], dict[str, str]]
 
 
 def _read_blocks(lines: Sequence[str], titles: dict[int, str]) -> list[Block]:
-    blocks = []
+    blocks: list[Block] = []
     body: list[str] | None = None
-    width = 0
+    width = printed = 0
     failing = True  # pytest-sugar and pytest-instafail print blocks with no banner above them
     for index, line in enumerate(lines):
         first = line[:1]
         if index in titles:
             body = None
-            if titles[index] in REPORTS:
-                width, failing = len(line), not titles[index].endswith(("PASSES", "XFAILURES"))
-        elif first in "_―" and not line.startswith("_ _ _") and (heading := _HEADING.match(line)):
-            phase = _PHASE.match(heading[1])
-            title = heading[1][phase.end() :] if phase else heading[1].removeprefix("[doctest] ")
+            if titles[index] == "FAILURES":  # a run has only one, so with -s any earlier one was printed by a test
+                printed = len(blocks)
+            if titles[index] in PARTS:
+                width, failing = len(line), PARTS[titles[index]] != "passes"
+        elif first in "_―" and (heading := heading_title(line)):
+            phase = _PHASE.match(heading)
+            title = heading[phase.end() :] if phase else heading.removeprefix("[doctest] ")
             well_drawn = first == "―" or len(line) == width or (line[1] == " " and len(line) > width > 0)
             body = []
             if failing:
                 blocks.append(Block(title, (phase[1] or phase[2]) if phase else "call", body, well_drawn))
-        elif first == "-" and line.endswith("-") and (" Captured " in line or " generated " in line):
+        elif first == "-" and (starts_captured(line) or "- generated " in line):
             body = None
         elif body is not None:
             body.append(line)
-    return blocks
+    return [one._replace(well_drawn=one.phase != "call") for one in blocks[:printed]] + blocks[printed:]

@@ -1,19 +1,12 @@
-"""Finds pytest's runs in a log, and leaves out the runs that its tests printed."""
+"""Finds pytest's runs in a log, and leaves out the runs, whole or in part, that its tests printed."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_BANNER = re.compile(r"=+ (.+) =+$")
-_TOTALS = re.compile(
-    r"(?:\d+ [a-z][a-z ]{1,30}(?:, )?|no tests (?:ran|collected),? ?|\d+/\d+ tests collected .{0,30})+"
-)
-_TIME = re.compile(r" in \d+(?:\.\d+)?(?:s| seconds)(?: \([^()]{1,30}\))?$")
-_QUIET_PROGRESS = re.compile(r"[.FEsxXRu,y-]+ +\[ *\d+(?:%|/\d+)\]$")
-_SUGAR_START = "Test session starts (platform"
-_SUGAR_END = re.compile(r"Results \([\d.]+s(?: \(.*\))?\):$")
+from wevibe_shell.runners.python.pytest_lines import kind_of, totals_in
+
 _SUGAR_COUNT = re.compile(r" +(\d+ [a-z]+)$")
-REPORTS = frozenset({"FAILURES", "ERRORS", "PASSES", "XFAILURES", "XPASSES", "short test summary info"})
 
 
 class Run(NamedTuple):
@@ -25,92 +18,105 @@ class Run(NamedTuple):
 class _Open:
     """A run whose last line has not come yet."""
 
-    def __init__(self, start: int, width: int | None) -> None:
+    def __init__(self, start: int, style: str) -> None:
         self.start = start
-        self.width = width  # of its first line; a quiet run has none
-        self.reporting = False
+        self.style = style  # plain, quiet, sugar, or any
+        self.report: int | None = None  # where its report on failures starts
+        self.summary: int | None = None  # where its summary starts, until something else follows that
         self.nested: list[range] = []
 
-
-def banner_title(line: str) -> str | None:
-    banner = _BANNER.match(line) if line.startswith("=") else None
-    return banner[1] if banner else None
+    def may_end_with(self, line: str) -> bool:
+        return self.style in ("any", _style_of(line))
 
 
 def find_runs(lines: Sequence[str], only_one: bool) -> list[Run]:
     """`only_one` says that the command was pytest itself, so that all of the output is one run."""
-    events = [(index, kind) for index, line in enumerate(lines) if line and (kind := _event(line))]
-    last_end = max((index for index, kind in events if kind == "end"), default=-1)
-    runs: list[Run] = []
-    stack: list[_Open] = []
-    if only_one and not (events and events[0][1] == "start" and lines[events[0][0]].endswith(("=", ")"))):
-        stack.append(_Open(0, None))
-    for index, kind in events:
-        line = lines[index]
-        if kind == "start" or not stack or (kind == "progress" and stack[-1].reporting):
-            stack.append(_Open(index, len(line) if kind == "start" and line[0] == "=" else None))
-        if kind == "report":
-            stack[-1].reporting = True
-        elif kind == "end" and index == last_end and (len(stack) == 1 or only_one or _fits(stack[0], line)):
-            runs.append(_close(lines, stack[0], index))
-            stack.clear()
-        elif kind == "end" and len(stack) > 1:
-            inner = stack.pop()
-            stack[-1].nested += [range(inner.start, index + 1)]
-        elif kind == "end" and not only_one and _fits(stack[0], line):
-            runs.append(_close(lines, stack.pop(), index))
-    if stack and not (only_one and runs):
-        span = range(stack[0].start, len(lines))
-        runs.append(Run(span, _own_lines(lines, span, stack[0].nested), None))
-    return runs
+    events = [(index, kind) for index, line in enumerate(lines) if line and (kind := kind_of(lines, index))]
+    finder = _Finder(lines, only_one)
+    if only_one and not (events and events[0][1] == "start" and lines[events[0][0]].startswith(("=", "Test"))):
+        finder.stack.append(_Open(0, "any"))
+    for (index, kind), following in zip(events, [*events[1:], (len(lines), "")], strict=False):
+        finder.see(index, kind, following)
+    return finder.runs + [_closed(lines, run, None) for run in finder.stack[:1]]
 
 
-def _event(line: str) -> str | None:
-    if line[-1] == "=":
-        if " test session starts =" in line:  # with -s, a nested run starts in the middle of a line
-            return "start"
-        title = banner_title(line) or ""
-        return "report" if title in REPORTS else "end" if _totals_in(title) is not None else None
-    if line[-1] == "]":
-        return "progress" if _QUIET_PROGRESS.match(line) else None
-    if line[0] in "123456789n":
-        return "end" if _totals_in(line) is not None else None
-    if line[0] in "TR":
-        return "start" if line.startswith(_SUGAR_START) else "end" if _SUGAR_END.match(line) else None
-    return None
+class _Finder:
+    def __init__(self, lines: Sequence[str], only_one: bool) -> None:
+        self.lines = lines
+        self.only_one = only_one
+        self.runs: list[Run] = []
+        self.stack: list[_Open] = []
+
+    def see(self, index: int, kind: str, following: tuple[int, str]) -> None:
+        stack = self.stack
+        if kind == "start":
+            stack.append(_Open(index, "sugar" if self.lines[index].endswith(")") else "plain"))
+        elif kind == "progress":
+            if not stack or stack[-1].report is not None:
+                stack.append(_Open(index, "quiet"))
+        elif stack or kind not in ("heading", "captured"):
+            if not stack:
+                stack.append(_Open(index, "any"))
+            if kind == "end":
+                self._end(index, following)
+            else:
+                self._part(index, kind)
+
+    def _part(self, index: int, kind: str) -> None:
+        stack = self.stack
+        # A nested run may have no last line. It is over when something comes that cannot be its own.
+        while len(stack) > 1 and (stack[-1].summary is not None or (kind == "heading" and stack[-1].report is None)):
+            self._leave_out(stack.pop().start, index)
+        run = stack[-1]
+        if run.summary is not None:  # nothing follows a real summary, so that one was printed
+            self._leave_out(run.report if kind == "failures" and run.report is not None else run.summary, index)
+            run.report = None if kind == "failures" else run.report
+        run.summary = index if kind == "summary" else None
+        if run.report is None and kind not in ("summary", "captured"):
+            run.report = index
+
+    def _end(self, index: int, following: tuple[int, str]) -> None:
+        stack, line = self.stack, self.lines[index]
+        while len(stack) > 1 and not (following[1] and stack[-1].may_end_with(line)):
+            if not stack[0].may_end_with(line):
+                break
+            stack.pop()
+        if len(stack) > 1:
+            self._leave_out(stack.pop().start, index + 1)
+        elif not following[1] or (stack[0].may_end_with(line) and self._starts_another(*following)):
+            self.runs.append(_closed(self.lines, stack.pop(), index))
+
+    def _starts_another(self, index: int, kind: str) -> bool:
+        """A quiet run that fails to collect starts with its errors."""
+        uncollected = kind == "failures" and " ERROR collecting " in "".join(self.lines[index + 1 : index + 2])
+        return not self.only_one and (kind in ("start", "progress") or uncollected)
+
+    def _leave_out(self, start: int, stop: int) -> None:
+        nested = self.stack[-1].nested
+        while nested and nested[-1].start >= start:
+            nested.pop()
+        nested.append(range(start, stop))
 
 
-def _totals_in(text: str) -> str | None:
-    time = _TIME.search(text) if len(text) < 300 else None
-    if time and _TOTALS.fullmatch(counts := text[: time.start()]):
-        return counts if re.search(r"passed|failed|error|skipped|selected|tests? |warning", counts + " ") else None
-    return None
+def _style_of(end: str) -> str:
+    return "plain" if end.endswith("=") else "sugar" if end.endswith(":") else "quiet"
 
 
-def _fits(run: _Open, end: str) -> bool:
-    """Whether this last line can be the run's own: pytest draws every rule to the same width."""
-    return run.width is None or len(end) == run.width or end.startswith("= ")
-
-
-def _close(lines: Sequence[str], run: _Open, end: int) -> Run:
-    counts = _totals_in(banner_title(lines[end]) or lines[end])
-    if counts is None:  # pytest-sugar lists its totals below the line
-        parts = []
-        while end + 1 < len(lines) and lines[end + 1].startswith("   "):
-            end += 1
-            parts += _SUGAR_COUNT.findall(lines[end])
-        counts = ", ".join(parts)
-    words = re.findall(r"(\d{1,9}) ([a-z]+(?: [a-z]+)?)", counts)
-    span = range(run.start, end + 1)
-    totals = {"error" if word == "errors" else word: int(count) for count, word in words}
-    return Run(span, _own_lines(lines, span, run.nested), totals)
-
-
-def _own_lines(lines: Sequence[str], span: range, nested: list[range]) -> list[str]:
+def _closed(lines: Sequence[str], run: _Open, end: int | None) -> Run:
+    totals, stop = (None, len(lines)) if end is None else _read_totals(lines, end)
     own: list[str] = []
-    start = span.start
-    for inner in nested:
+    start = run.start
+    for inner in run.nested:
         own += lines[start : inner.start]
         start = inner.stop
-    own += lines[start : span.stop]
-    return own
+    return Run(range(run.start, stop), [*own, *lines[start:stop]], totals)
+
+
+def _read_totals(lines: Sequence[str], end: int) -> tuple[dict[str, int], int]:
+    """The totals, and the line after them. pytest-sugar lists them below its last line."""
+    counts, stop = [totals_in(lines[end]) or ""], end + 1
+    while not counts[0] and stop < len(lines) and lines[stop].startswith("   "):
+        counts += _SUGAR_COUNT.findall(lines[stop])
+        stop += 1
+    words = re.findall(r"(\d{1,9}) ([a-z]+(?: [a-z]+)?)", ", ".join(counts))
+    return {"error" if word == "errors" else word: int(count) for count, word in words}, stop
