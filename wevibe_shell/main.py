@@ -12,13 +12,20 @@ SUBCOMMANDS = {
     "memory": "Manage memories",
     "parse": "List the failures and keys in a saved log",
     "stats": "Show runs, recalls, decisions, outcomes and the flakiest tests",
+    "findings": "Review the current change for weakened tests and added credentials",
     "install": "Set wv up in the shell or in an agent host",
     "uninstall": "Undo what install did",
+    "doctor": "Check the set-up, and say how to mend it",
+    "hook": "Take an event from an agent's host",
 }
 
 
 def main() -> int:
     words = sys.argv[1:]
+    if words[:1] == ["hook"] and words[1:] not in (["-h"], ["--help"]):
+        from wevibe_shell.cli.hook import hook
+
+        return hook(words[1:])
     whole_terminal = words[:1] == ["--pty"]
     words = words[whole_terminal:]
     forced = words[:1] == ["--"]

@@ -7,6 +7,7 @@ from wevibe_shell.cli.common import add_json, print_json
 from wevibe_shell.cli.targets import TARGETS, load_target
 from wevibe_shell.install.files import File
 from wevibe_shell.install.installer import install
+from wevibe_shell.install.shims import stale_scripts, unlinked_tools
 from wevibe_shell.text import visible
 
 DONE = {"create": "Created", "change": "Changed", "remove": "Removed"}
@@ -27,8 +28,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     target = load_target(arguments.target)
+    stale = target.USES_SHIMS and (stale_scripts() or unlinked_tools())
     files = install(arguments.target, target, folder_of(arguments), arguments.force, arguments.dry_run)
-    report(arguments, files, f"{arguments.target} is set up already.", target.AFTERWARDS)
+    shims = f" Its shims {'would be' if arguments.dry_run else 'were'} brought up to date." if stale else ""
+    report(arguments, files, f"{arguments.target} is set up already.{shims}", target.AFTERWARDS)
 
 
 def folder_of(arguments: Namespace) -> str:

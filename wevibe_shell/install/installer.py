@@ -89,12 +89,15 @@ def uninstall(name: str, target: Target, folder: str, force: bool = False, dry_r
 
 
 def check_install(receipt: Receipt, target: Target) -> Iterator[Check]:
-    name, folder = receipt.target, receipt.folder
-    option = "" if folder == target.default_folder() else f" --config-dir {shlex.quote(folder)}"
-    stale = [edit.path for edit in target.wants(folder) if not edit.is_in(read_text(edit.path))]
+    stale = [edit.path for edit in target.wants(receipt.folder) if not edit.is_in(read_text(edit.path))]
     if stale:
         found = f"wv's part of {', '.join(stale)} is missing, changed or has a stale path"
-        yield broken(name, found, f"run `wv install {name}{option}`")
+        yield broken(receipt.target, found, how_to_reinstall(receipt, target))
     else:
-        yield ok(name, f"installed in {folder}")
-    yield from target.checks(folder)
+        yield ok(receipt.target, f"installed in {receipt.folder}")
+    yield from target.checks(receipt.folder)
+
+
+def how_to_reinstall(receipt: Receipt, target: Target) -> str:
+    option = "" if receipt.folder == target.default_folder() else f" --config-dir {shlex.quote(receipt.folder)}"
+    return f"run `wv install {receipt.target}{option}`"

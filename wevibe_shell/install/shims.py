@@ -1,50 +1,41 @@
-"""The folder of PATH shims: one link for each tool, all to the script that holds the rule."""
+"""The shim folder: the script that holds the rule, a link to it for each tool, and in .rc/ what rc files read."""
 
 import os
 import re
 import shlex
 import shutil
+import sys
+from contextlib import suppress
 
-from wevibe_shell.install.places import shim_folder, shipped, wv_path
+from wevibe_shell.install.places import PACKAGE, shim_folder, shipped, wv_path
 from wevibe_shell.paths import remove, state_folder, write_atomically
+from wevibe_shell.process.launch import SHIM_SCRIPT
 from wevibe_shell.settings import Settings
 
 TOOLS = ("pytest", "npm", "pnpm", "yarn", "npx", "cargo", "go")
-SCRIPT = ".wv-shim"
+BASH = "/bin/bash"
 
 
 def shimmed_tools() -> tuple[str, ...]:
     table = Settings().own.table("shell")
     tools = table.strings("tools", TOOLS)
-    if not all(re.fullmatch(r"[A-Za-z0-9_][\w.+-]*", tool, re.ASCII) and tool != "wv" for tool in tools):
+    if not all(re.fullmatch(r"\w[\w.+-]*", tool, re.ASCII) and tool != "wv" for tool in tools):
         raise table.refuse("tools", "a list of programs' bare names, other than wv")
     return tools
 
 
-def shims_are_current() -> bool:
-    folder = shim_folder()
-    try:
-        with open(os.path.join(folder, SCRIPT), "rb") as file:
-            return file.read() == _script() and set(os.listdir(folder)) == {SCRIPT, *shimmed_tools()}
-    except FileNotFoundError:
-        return False
-
-
 def ensure_shims() -> str:
     """The folder to put first on PATH, made or brought up to date if need be."""
-    if not shims_are_current():
-        tools = set(shimmed_tools())
-        folder = state_folder("shims")
-        write_atomically(os.path.join(folder, SCRIPT), _script(), 0o700)
-        present = {name for name in os.listdir(folder) if not name.startswith(SCRIPT)}
-        for name in present - tools:
-            remove(os.path.join(folder, name))
-        for name in tools - present:
-            try:  # noqa: SIM105 (contextlib is too slow to import here)
-                os.symlink(SCRIPT, os.path.join(folder, name))
-            except FileExistsError:
-                pass
-    return shim_folder()
+    folder = shim_folder()
+    for name, data in stale_scripts().items():
+        state_folder("shims", ".rc")
+        write_atomically(os.path.join(folder, name), data, 0o700 if name == SHIM_SCRIPT else 0o600)
+    for name in _links() - set(shimmed_tools()):
+        remove(os.path.join(folder, name))
+    for name in unlinked_tools():
+        with suppress(FileExistsError):
+            os.symlink(SHIM_SCRIPT, os.path.join(folder, name))
+    return folder
 
 
 def remove_shims() -> None:
@@ -52,5 +43,45 @@ def remove_shims() -> None:
         shutil.rmtree(shim_folder())
 
 
-def _script() -> bytes:
-    return os.fsencode(shipped("shims", "shim.sh").replace("@WV@", shlex.quote(wv_path())))
+def unlinked_tools() -> list[str]:
+    """Only a tool that is installed gets a link, or `command -v yarn` would find a yarn that is not there."""
+    linked = _links()
+    return [tool for tool in shimmed_tools() if tool not in linked and shutil.which(tool)]
+
+
+def stale_scripts() -> dict[str, bytes]:
+    """The files that are missing or differ, each with what it should hold."""
+    stale = {name: os.fsencode(text) for name, text in _scripts().items()}
+    for name in list(stale):
+        with suppress(FileNotFoundError), open(os.path.join(shim_folder(), name), "rb") as file:
+            if file.read() == stale[name]:
+                del stale[name]
+    return stale
+
+
+def fish_quote(text: str) -> str:
+    return shlex.quote(text.replace("\\", "\\\\"))
+
+
+def _links() -> set[str]:
+    names = os.listdir(shim_folder()) if os.path.isdir(shim_folder()) else []
+    return {name for name in names if not name.startswith(".")}
+
+
+def _scripts() -> dict[str, str]:
+    tools = " ".join(shimmed_tools())
+    places = {"WV": wv_path(), "PYTHON": os.path.realpath(sys.executable), "PACKAGE": PACKAGE}
+    shim = _filled("shim.sh", **{name: shlex.quote(path) for name, path in places.items()})
+    if os.access(BASH, os.X_OK):
+        # dash drops exported functions and variables with names such as a.b. With -p, bash reads no start-up file.
+        shim = shim.replace("/bin/sh", f"{BASH} -p", 1)
+    return {
+        SHIM_SCRIPT: shim,
+        ".rc/aliases.sh": _filled("aliases.sh", SHIMS=shlex.quote(shim_folder()), TOOLS=tools),
+        ".rc/aliases.fish": _filled("aliases.fish", SHIMS=fish_quote(shim_folder()), TOOLS=tools),
+        **{f".rc/{name}": shipped("completions", name) for name in ("wv.bash", "_wv", "wv.fish")},
+    }
+
+
+def _filled(name: str, **values: str) -> str:
+    return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], shipped("shims", name))

@@ -12,7 +12,14 @@ from typing import Any
 import pexpect
 
 from wevibe_shell.process.channel import Channel
-from wevibe_shell.process.launch import caller_environment, new_run, refuse, reserve_standard_fds, through_shell
+from wevibe_shell.process.launch import (
+    caller_environment,
+    new_run,
+    past_shims,
+    refuse,
+    reserve_standard_fds,
+    through_shell,
+)
 from wevibe_shell.process.relay import Relay
 from wevibe_shell.process.run import Run
 from wevibe_shell.process.signals import Inbox
@@ -30,7 +37,7 @@ def run_in_pty(argv: list[str], meanwhile: Callable[[], None]) -> Run:
     reserve_standard_fds()
     inbox = Inbox()
     try:
-        pid, master = _spawn(argv, inbox)
+        pid, master = _spawn(past_shims(argv), inbox)
     except OSError as error:
         inbox.close()
         meanwhile()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 START_ENVIRONMENT = "/proc/self/environ"
+SHIM_SCRIPT = ".wv-shim"
 COERCED_LOCALES = (b"C.UTF-8", b"C.utf8", b"UTF-8")
 
 
@@ -56,6 +57,18 @@ def _original_ctype(environment: dict[bytes, bytes]) -> bytes | None:
     if not sys.flags.utf8_mode or environment.get(b"PYTHONUTF8") or environment.get(b"LC_ALL"):
         return environment[b"LC_CTYPE"]
     return None if environment.get(b"LANG", b"") in (b"", b"C", b"POSIX") else b"C"
+
+
+def past_shims(argv: list[str]) -> list[str]:
+    """The command with its real program, if PATH leads to wv's own shim first, which would only start wv again."""
+    shimmed = False
+    for folder in [] if "/" in argv[0] else os.environ.get("PATH", "").split(":"):
+        path = os.path.join(folder or ".", argv[0])
+        if os.access(path, os.X_OK) and os.path.isfile(path):
+            if os.path.basename(os.path.realpath(path)) != SHIM_SCRIPT:
+                return [path, *argv[1:]] if shimmed else argv
+            shimmed = True
+    return argv
 
 
 def through_shell(argv: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ import os
 import sys
 
 from wevibe_shell.process.channel import Channel
-from wevibe_shell.process.launch import exec_bare, new_run, refuse, reserve_standard_fds, spawn
+from wevibe_shell.process.launch import exec_bare, new_run, past_shims, refuse, reserve_standard_fds, spawn
 from wevibe_shell.process.relay import Relay
 from wevibe_shell.process.run import Run
 from wevibe_shell.process.signals import Inbox
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 def run_command(argv: list[str], meanwhile: "Callable[[], None]") -> Run:
     """Start the command, then call `meanwhile` in a thread, and return when both are done."""
     run = new_run(argv)
+    argv = past_shims(argv)
     try:
         channels, outputs = _open_channels()
         inbox = Inbox()

@@ -1,0 +1,30 @@
+# Read by bash and zsh at start-up. It puts wv in front of the tools, and can be read twice.
+
+_wv_shims=@SHIMS@
+
+case :$PATH: in
+    *:"$_wv_shims":*) ;;
+    *) export PATH="$_wv_shims:$PATH" ;;
+esac
+
+# Functions, as they win over a virtualenv's PATH and keep the tool's completion, and the user's alias can call them.
+# Each stands alone, since agent hosts copy single functions into their own shells.
+printf -v _wv_script %q "$_wv_shims/.wv-shim"
+for _wv_tool in @TOOLS@; do
+    typeset -f "$_wv_tool" >/dev/null || eval "function $_wv_tool {
+        if [ -x $_wv_script ]; then
+            $_wv_script $_wv_tool \"\$@\"
+        else
+            command $_wv_tool \"\$@\"
+        fi
+    }"
+done
+
+if [ -n "${ZSH_VERSION-}" ]; then
+    fpath+=("$_wv_shims/.rc")
+    autoload -Uz _wv
+    if typeset -f compdef >/dev/null; then compdef _wv wv; fi
+else
+    . "$_wv_shims/.rc/wv.bash"
+fi
+unset _wv_shims _wv_script _wv_tool

@@ -1,0 +1,104 @@
+"""`wv doctor`"""
+
+import importlib
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from wevibe_shell.checks import Check, broken, warning
+from wevibe_shell.cli.common import Here, add_json, print_json
+from wevibe_shell.cli.targets import TARGETS, load_target
+from wevibe_shell.errors import WvError
+from wevibe_shell.faults import explain
+from wevibe_shell.install import health
+from wevibe_shell.install.installer import check_install, how_to_reinstall
+from wevibe_shell.install.receipts import read_receipt, receipt_paths
+from wevibe_shell.memory.records import from_record
+from wevibe_shell.redact import redact
+from wevibe_shell.store.connection import transaction
+from wevibe_shell.store.salvage import intact_records
+from wevibe_shell.text import count_of, visible
+
+# Modules with a function `checks() -> Iterable[Check]`, under the name that a fault in it is reported by.
+MORE_CHECKS: dict[str, str] = {}
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json(parser)
+    parser.add_argument("--salvage", metavar="FILE", help="copy the intact memories of a corrupt store into this one")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.salvage:
+        kept = salvage(arguments.salvage)
+        said = f"Salvaged {count_of(kept, 'memory', 'memories')}"
+        return print_json({"salvaged": kept}) if arguments.json else print(said)
+    checks = [check._replace(found=redact(check.found), cure=redact(check.cure)) for check in all_checks()]
+    healthy = all(check.status != "broken" for check in checks)
+    if arguments.json:
+        print_json({"ok": healthy, "checks": [check._asdict() for check in checks]})
+    else:
+        print(*map(lines_of, checks), sep="\n")
+    sys.stdout.flush()
+    sys.exit(0 if healthy else 1)
+
+
+def lines_of(check: Check) -> str:
+    cure = f"\n{'':21}cure: {check.cure}" if check.cure else ""
+    return visible(f"{check.status:8} {check.name:11} {check.found}{cure}")
+
+
+def all_checks() -> Iterator[Check]:
+    """A fault that stops several checks, such as a broken config.toml, is told once."""
+    checkers: dict[str, Callable[[], Iterable[Check]]] = {
+        "wv": health.check_program,
+        "marker": health.check_marker,
+        "settings": health.check_settings,
+        "permissions": health.check_permissions,
+        "store": health.check_store,
+        "installs": check_installs,
+        **{name: partial(checks_of, module) for name, module in MORE_CHECKS.items()},
+    }
+    faults = set()
+    for name, checker in checkers.items():
+        for check in guarded(name, checker):
+            if check.status != "broken" or check.found not in faults:
+                faults.add(check.found)
+                yield check
+
+
+def guarded(name: str, checker: Callable[[], Iterable[Check]]) -> Iterator[Check]:
+    try:
+        yield from checker()
+    except Exception as error:
+        cause, divided, cure = explain(error).rpartition("; ")
+        yield broken(name, cause, cure) if divided else broken(name, cure, "mend that, and run `wv doctor` again")
+
+
+def checks_of(module: str) -> Iterator[Check]:
+    yield from importlib.import_module(module).checks()
+
+
+def check_installs() -> Iterator[Check]:
+    receipts = [read_receipt(path) for name in TARGETS for path in receipt_paths(name)]
+    if not receipts:
+        yield warning("installs", "wv is set up in no shell or host", f"run `wv install {'|'.join(TARGETS)}`")
+    for receipt in receipts:
+        yield from guarded(receipt.target, partial(check_install, receipt, load_target(receipt.target)))
+    if shimmed := next((receipt for receipt in receipts if load_target(receipt.target).USES_SHIMS), None):
+        yield from health.check_shims(how_to_reinstall(shimmed, load_target(shimmed.target)))
+
+
+def salvage(path: str) -> int:
+    here = Here()
+    kept = set()
+    with transaction(here.db):
+        for record in intact_records(path):
+            with suppress(WvError):
+                memory = from_record(record)
+                here.store.put(here.store.get(memory.id) or memory)
+                kept.add(memory.id)
+    return len(kept)

@@ -1,0 +1,124 @@
+"""The doctor's checks of wv itself. None of them changes a file."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from urllib.parse import quote
+
+from wevibe_shell import __version__
+from wevibe_shell.checks import Check, broken, ok, warning
+from wevibe_shell.install.places import shim_folder, wv_path
+from wevibe_shell.install.shims import shimmed_tools, stale_scripts, unlinked_tools
+from wevibe_shell.paths import state_path
+from wevibe_shell.project.marker import Marker
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.settings import Settings
+from wevibe_shell.store.connection import MIGRATIONS, database_path, is_busy
+from wevibe_shell.text import count_of
+
+# What config.toml may hold. A table that is given as None is left to the checks of its own package.
+KNOWN_SETTINGS: dict[str, tuple[str, ...] | None] = {
+    "inject_char_budget": None,
+    "shell": ("tools",),
+    "findings": None,
+    "sources": None,
+}
+
+
+def check_program() -> Iterator[Check]:
+    ours, found = wv_path(), shutil.which("wv")
+    if not found:
+        yield warning("wv", "wv is not on PATH", f"add {os.path.dirname(ours)} to PATH")
+    elif not os.path.samefile(found, ours):
+        yield broken("wv", f"{found} shadows {ours}", "remove one of them, or change the order of PATH")
+    else:
+        yield ok("wv", f"{__version__} at {found}")
+
+
+def check_marker() -> Iterator[Check]:
+    worktree = find_worktree()
+    if Marker(worktree).present:
+        yield ok("marker", f"wv is on in {worktree.root}")
+    else:
+        found = f"there is no marker in {worktree.root}, so aliases, shims and hooks are dormant here"
+        yield warning("marker", found, "run `wv init` if this is a project")
+
+
+def check_settings() -> Iterator[Check]:
+    own = Settings().own
+    shimmed_tools()
+    unknown = [name for name in own.values if name not in KNOWN_SETTINGS]
+    for name, known in KNOWN_SETTINGS.items():
+        unknown += [f"{name}.{key}" for key in own.table(name).values if key not in known] if known else []
+    if unknown:
+        yield warning("settings", f"{own.path} has unknown keys: {', '.join(unknown)}", "correct or remove them")
+    else:
+        yield ok("settings", own.path if own.values else "the defaults")
+
+
+def check_permissions() -> Iterator[Check]:
+    state = state_path()
+    nearest = state
+    while not os.path.lexists(nearest):
+        nearest = os.path.dirname(nearest)
+    paths = [state, *(os.path.join(state, name) for name in os.listdir(state))] if os.path.isdir(state) else []
+    paths = [path for path in paths if os.path.exists(path)]
+    if not os.path.isdir(nearest):
+        yield broken("permissions", f"{nearest} is not a folder", "move it away, or set WEVIBE_HOME")
+    elif locked := [path for path in (nearest, *paths) if not os.access(path, os.W_OK)]:
+        yield broken(
+            "permissions", f"you cannot write to {locked[0]}", "make it yours and writable, or set WEVIBE_HOME"
+        )
+    elif shared := [path for path in paths if os.stat(path).st_mode & 0o077]:
+        # Inside a private folder, a file's own mode lets nobody in.
+        report = broken if state in shared else warning
+        yield report("permissions", f"{shared[0]} is not private", f"run `chmod -R go-rwx {shlex.quote(state)}`")
+    else:
+        yield ok("permissions", f"{state} is private" if paths else f"{state} is not made yet")
+
+
+def check_store() -> Iterator[Check]:
+    path = database_path()
+    try:
+        yield _examine(path) if os.path.exists(path) else ok("store", "nothing is stored yet")
+    except sqlite3.DatabaseError as error:
+        if is_busy(error):
+            yield warning("store", f"{path} is locked", "end the program that holds it")
+        elif error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR")):
+            yield broken("store", f"cannot open {path}: {error}", "check its permissions and the disk's free space")
+        else:
+            yield _corrupt(path)
+    except UnicodeDecodeError:  # SQLite's message quotes a damaged schema.
+        yield _corrupt(path)
+
+
+def _examine(path: str) -> Check:
+    with closing(sqlite3.connect(f"file:{quote(os.fsencode(path))}?mode=ro", uri=True)) as db:
+        version = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > sum(name.endswith(".sql") for name in os.listdir(MIGRATIONS)):
+            return broken("store", f"{path} was written by a newer wv", "upgrade wv; the store is left as it is")
+        if db.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+            return _corrupt(path)
+        counting = "SELECT count(*), total(NOT json_valid(record)) FROM memories WHERE shelf = ''"
+        memories, damaged = db.execute(counting).fetchone() if version else (0, 0)
+    return _corrupt(path) if damaged else ok("store", f"{count_of(memories, 'memory', 'memories')} in {path}")
+
+
+def _corrupt(path: str) -> Check:
+    aside = shlex.quote(state_path(time.strftime("corrupt-%Y%m%d-%H%M%S")))
+    steps = f"mkdir -m 700 {aside} && mv {shlex.quote(path)}* {aside} && wv doctor --salvage {aside}/wv.db"
+    cure = f"stop any running wv, then run `{steps}`. Intact memories are kept; episodes and decisions start afresh"
+    return broken("store", f"{path} is corrupt, and was left in place", cure)
+
+
+def check_shims(reinstall: str) -> Iterator[Check]:
+    if stale_scripts():
+        yield broken("shims", f"{shim_folder()} is missing, or stale: it is for another wv or other tools", reinstall)
+    elif tools := unlinked_tools():
+        yield warning("shims", f"there is no PATH shim yet for {', '.join(tools)}", reinstall)
+    else:
+        yield ok("shims", shim_folder())
