@@ -1,0 +1,116 @@
+"""`wv findings check|watch|list|resolve`"""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+
+from wevibe_shell.cli.common import add_json, print_json
+from wevibe_shell.errors import WvError
+from wevibe_shell.findings.dispositions import STATUSES
+from wevibe_shell.findings.lock import take_lock
+from wevibe_shell.findings.model import COMPLETE, OPEN, Finding, Outcome
+from wevibe_shell.findings.monitor import Monitor, exit_on_signals
+from wevibe_shell.findings.notice import describe
+from wevibe_shell.findings.options import read_options
+from wevibe_shell.paths import state_path
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.text import count_of, one_line
+
+MAX_REASON_LENGTH = 2000
+LIST_SNAPSHOT_SECONDS = 30
+
+
+def configure(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    for name, run, summary in (
+        ("check", check, "review the current change now, and print its open findings"),
+        ("watch", watch, "review the change whenever it has moved, every findings.interval_ms"),
+        ("list", list_findings, "list the findings of the last review, resolved ones too"),
+        ("resolve", resolve, "accept or dismiss a finding, with a reason"),
+    ):
+        actions.add_parser(name, help=summary).set_defaults(run=run)
+    add_json(actions.choices["check"])
+    add_json(actions.choices["list"])
+    resolving = actions.choices["resolve"]
+    resolving.add_argument("id", metavar="ID", help="a finding's id, or the start of one")
+    resolving.add_argument("--status", choices=STATUSES, required=True, help="true but intended, or not true")
+    resolving.add_argument("--reason", metavar="TEXT", required=True, help="why")
+
+
+def _monitor() -> Monitor:
+    exit_on_signals()
+    return Monitor(find_worktree().root, read_options())
+
+
+def check(arguments: Namespace) -> None:
+    monitor = _monitor()
+    outcome = monitor.check()
+    if arguments.json:
+        print_json(_as_json(outcome, monitor.open_findings(outcome)))
+    else:
+        _show(outcome, monitor.open_findings(outcome))
+
+
+def watch(_: Namespace) -> None:
+    shown = None
+    while (options := read_options()).enabled:
+        monitor, outcome = _monitor(), None
+        if lock := take_lock(monitor.root, "review"):
+            with lock:
+                outcome = monitor.assess()
+        if outcome and (now := (outcome, monitor.open_findings(outcome))) != shown:
+            _show(*now)
+            sys.stdout.flush()
+            shown = now
+        time.sleep(options.interval_ms / 1000)
+    raise WvError(f"findings are off; set `enabled = true` under [findings] in {state_path('config.toml')}")
+
+
+def list_findings(arguments: Namespace) -> None:
+    monitor = _monitor()
+    latest = monitor.ledger.latest()
+    if latest is None:
+        if arguments.json:
+            return print_json({"health": None, "snapshot": None, "findings": [], "errors": [], "current": False})
+        return print("Nothing has been reviewed here; run `wv findings check`.")
+    outcome, current = latest.outcome, monitor.is_current(latest.outcome, LIST_SNAPSHOT_SECONDS)
+    if arguments.json:
+        return print_json({**_as_json(outcome, monitor.findings(outcome)), "current": current})
+    if not current:
+        print("The change has moved since this review; run `wv findings check`.")
+    return _show(outcome, monitor.findings(outcome))
+
+
+def resolve(arguments: Namespace) -> None:
+    reason = arguments.reason.strip()
+    if not 0 < len(reason) <= MAX_REASON_LENGTH:
+        raise WvError(f"--reason must say why, in at most {MAX_REASON_LENGTH} characters")
+    monitor = _monitor()
+    known = {finding.id for it in monitor.ledger.assessments() for finding in it.outcome.findings}
+    matches = [finding_id for finding_id in known if arguments.id and finding_id.startswith(arguments.id)]
+    if len(matches) != 1:
+        problem = "more than one finding has" if matches else "no finding has"
+        raise WvError(f"{problem} the id {one_line(arguments.id, 40)}; see `wv findings list`")
+    monitor.resolve(matches[0], arguments.status, reason)
+    print(f"Finding {matches[0]} is {arguments.status}.")
+
+
+def _as_json(outcome: Outcome, findings: list[Finding]) -> dict[str, object]:
+    return {
+        "health": outcome.health,
+        "snapshot": outcome.snapshot_id,
+        "findings": [finding._asdict() for finding in findings],
+        "errors": outcome.errors,
+    }
+
+
+def _show(outcome: Outcome, findings: list[Finding]) -> None:
+    count = count_of(sum(finding.status == OPEN for finding in findings), "open finding")
+    if outcome.health == COMPLETE:
+        print(f"Review complete: {count}.")
+    else:
+        print(f"Review incomplete ({outcome.health}): {count} so far.")
+    for error in outcome.errors:
+        print(f"  {one_line(error, 400)}")
+    for finding in findings:
+        print(one_line(describe(finding), 1000) + ("" if finding.status == OPEN else f" ({finding.status})"))

@@ -1,0 +1,30 @@
+"""The built-in reviewer, behind the same interface as JEV."""
+
+from wevibe_shell import __version__
+from wevibe_shell.findings.builtin.change import Change
+from wevibe_shell.findings.model import COMPLETE, PARTIAL, Outcome
+from wevibe_shell.text import digest
+
+
+class BuiltIn:
+    def __init__(self, root: str, base: str) -> None:
+        self.root = root
+        self.base = base
+
+    def snapshot(self, deadline: float) -> "BuiltInSnapshot":
+        return BuiltInSnapshot(Change(self.root, self.base))
+
+
+class BuiltInSnapshot:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.id = digest(__version__, change.fingerprint())  # The rules are the policy, and come with the version.
+
+    def review(self, deadline: float) -> Outcome:
+        # Imported here, as most checkpoints find the snapshot unchanged.
+        from wevibe_shell.findings.builtin.rules import review_edits
+
+        edits, unread = self.change.edits()
+        findings, unparsed = review_edits(edits, deadline)
+        gaps = (*unread, *unparsed)
+        return Outcome(self.id, PARTIAL if gaps else COMPLETE, tuple(findings), gaps)

@@ -1,0 +1,58 @@
+"""The record of assessments and, apart from them, of what each session was handed."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from wevibe_shell.findings import journal
+from wevibe_shell.findings.model import Finding, Outcome
+from wevibe_shell.redact import redact
+from wevibe_shell.text import digest
+
+
+class Assessment(NamedTuple):
+    at: float
+    outcome: Outcome
+
+
+class Ledger:
+    def __init__(self, path: str, root: str, cli: tuple[str, ...]) -> None:
+        self.path = path
+        # One file may serve many worktrees, and outlast a change of reviewer.
+        self.scope = digest(root, *cli)[:16]
+
+    def add_assessment(self, outcome: Outcome) -> None:
+        fields = {
+            "snapshotId": outcome.snapshot_id,
+            "health": outcome.health,
+            "findings": [finding._asdict() for finding in outcome.findings],
+            "errors": outcome.errors,
+        }
+        journal.append(self.path, {"type": "assessment", "scope": self.scope, "outcome": fields})
+
+    def add_delivery(self, session: str, snapshot_id: str, keys: list[str]) -> None:
+        fields = {"session": redact(session), "snapshotId": snapshot_id, "keys": keys}
+        journal.append(self.path, {"type": "delivery", "scope": self.scope, **fields})
+
+    def assessments(self) -> Iterator[Assessment]:
+        """Newest first."""
+        for record in journal.newest_first(self.path, self.scope, "assessment"):
+            try:
+                yield _assessment_from(record)
+            except (KeyError, TypeError, ValueError):
+                continue
+
+    def latest(self) -> Assessment | None:
+        return next(self.assessments(), None)
+
+    def delivered(self, session: str) -> set[str]:
+        name = redact(session)
+        records = journal.newest_first(self.path, "delivery", self.scope, name)
+        return {key for record in records if record.get("session") == name for key in record.get("keys", ())}
+
+
+def _assessment_from(record: dict[str, Any]) -> Assessment:
+    fields = record["outcome"]
+    findings = tuple(Finding(**finding) for finding in fields["findings"])
+    outcome = Outcome(fields["snapshotId"], fields["health"], findings, tuple(fields["errors"]))
+    return Assessment(datetime.fromisoformat(record["at"]).timestamp(), outcome)

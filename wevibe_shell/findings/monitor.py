@@ -1,0 +1,126 @@
+"""When a change is reviewed, and which outcome is current."""
+
+import signal
+import sys
+import time
+
+from wevibe_shell.errors import WvError
+from wevibe_shell.findings.builtin.reviewer import BuiltIn
+from wevibe_shell.findings.dispositions import append_disposition, read_dispositions
+from wevibe_shell.findings.jev import Jev
+from wevibe_shell.findings.ledger import Ledger
+from wevibe_shell.findings.lock import take_lock
+from wevibe_shell.findings.model import COMPLETE, NO_SNAPSHOT, OPEN, PARTIAL, UNAVAILABLE, Finding, Outcome, Reviewer
+from wevibe_shell.findings.options import Options
+from wevibe_shell.findings.places import find_places
+from wevibe_shell.redact import redact
+from wevibe_shell.text import one_line
+
+RETRY_SECONDS = 300
+CHECK_ATTEMPTS = 3
+MAX_FINDINGS = 500
+MAX_ERRORS = 20
+
+
+def exit_on_signals() -> None:
+    """Unwind on shutdown, which ends the reviewer's processes and skips the ledger."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+
+
+class Monitor:
+    def __init__(self, root: str, options: Options) -> None:
+        self.root = root
+        self.timeout = options.timeout_ms / 1000
+        self.places = find_places(root, options.ledger)
+        self.ledger = Ledger(self.places.ledger, root, options.cli)
+        self.reviewer: Reviewer = Jev(root, options) if options.cli else BuiltIn(root, options.base)
+
+    def check(self) -> Outcome:
+        """The outcome for the change as it is now. Unlike a checkpoint, this waits for a review under way."""
+        lock = take_lock(self.root, "review", self.timeout + 5)
+        if lock is None:
+            return _unavailable(NO_SNAPSHOT, "another review of this worktree is still under way; try again")
+        with lock:
+            for _ in range(CHECK_ATTEMPTS):
+                if outcome := self.assess():
+                    return outcome
+        return _unavailable(NO_SNAPSHOT, "the change kept moving while it was reviewed; try again")
+
+    def assess(self) -> Outcome | None:
+        """Review the change, unless that is done. None if it moved meanwhile. The caller holds the review lock."""
+        deadline = time.monotonic() + self.timeout
+        try:
+            snapshot = self.reviewer.snapshot(deadline)
+        except WvError as error:
+            failed = _unavailable(NO_SNAPSHOT, str(error))
+            return failed if self._standing(NO_SNAPSHOT) == failed else self._record(failed)
+        if standing := self._standing(snapshot.id):
+            return standing
+        try:
+            outcome = snapshot.review(deadline)
+            if self.reviewer.snapshot(deadline).id != snapshot.id:
+                return None
+        except WvError as error:
+            outcome = _unavailable(snapshot.id, str(error))
+        return self._record(outcome)
+
+    def is_current(self, outcome: Outcome, patience: float) -> bool:
+        try:
+            return self.reviewer.snapshot(time.monotonic() + min(patience, self.timeout)).id == outcome.snapshot_id
+        except WvError:
+            return outcome.snapshot_id == NO_SNAPSHOT
+
+    def findings(self, outcome: Outcome) -> list[Finding]:
+        """The findings, each with the status that the user last gave it."""
+        decided = read_dispositions(self.places.dispositions)
+        return [it._replace(status=decided.get(it.id) or self._reported_status(it)) for it in outcome.findings]
+
+    def open_findings(self, outcome: Outcome) -> list[Finding]:
+        return [finding for finding in self.findings(outcome) if finding.status == OPEN]
+
+    def resolve(self, finding_id: str, status: str, reason: str) -> None:
+        if isinstance(self.reviewer, Jev) and not self.places.shipped:
+            self.reviewer.resolve(finding_id, status, redact(reason), time.monotonic() + self.timeout)
+        else:
+            append_disposition(self.places.dispositions, finding_id, status, redact(reason))
+
+    def _reported_status(self, finding: Finding) -> str:
+        """JEV also honours dispositions that came with the repository, which wv does not."""
+        return OPEN if self.places.shipped and finding.status != "fixed" else finding.status
+
+    def _standing(self, snapshot_id: str) -> Outcome | None:
+        latest = self.ledger.latest()
+        if latest is None or latest.outcome.snapshot_id != snapshot_id:
+            return None
+        stands = latest.outcome.health == COMPLETE or 0 <= time.time() - latest.at < RETRY_SECONDS
+        return latest.outcome if stands else None
+
+    def _record(self, outcome: Outcome) -> Outcome:
+        outcome = _fit_to_keep(outcome)
+        self.ledger.add_assessment(outcome)
+        return outcome
+
+
+def _unavailable(snapshot_id: str, why: str) -> Outcome:
+    return _fit_to_keep(Outcome(snapshot_id, UNAVAILABLE, errors=(why,)))
+
+
+def _fit_to_keep(outcome: Outcome) -> Outcome:
+    """Redacted and bounded, whichever reviewer wrote it."""
+    health, errors = outcome.health, list(outcome.errors)
+    unique = list({finding.id: finding for finding in outcome.findings}.values())
+    if len(unique) > MAX_FINDINGS:
+        health = PARTIAL if health == COMPLETE else health
+        errors.insert(0, f"only {MAX_FINDINGS} of {len(unique)} findings are kept; review a smaller change")
+    if len(errors) > MAX_ERRORS:
+        errors[MAX_ERRORS:] = [f"and {len(errors) - MAX_ERRORS} more"]
+    findings = tuple(
+        it._replace(rule=_line(it.rule, 60), path=redact(it.path)[:1024], verification=_line(it.verification, 400))
+        for it in unique[:MAX_FINDINGS]
+    )
+    return Outcome(outcome.snapshot_id, health, findings, tuple(_line(error, 400) for error in errors))
+
+
+def _line(text: str, width: int) -> str:
+    return one_line(redact(text), width)

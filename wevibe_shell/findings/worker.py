@@ -1,0 +1,16 @@
+"""The process that `background` starts: one review of the worktree that it is given, under the inherited lock."""
+
+import sys
+
+from wevibe_shell.findings.monitor import Monitor, exit_on_signals
+from wevibe_shell.findings.options import read_options
+
+if __name__ == "__main__":
+    exit_on_signals()
+    try:
+        Monitor(sys.argv[1], read_options()).assess()
+    except Exception as error:
+        from wevibe_shell.faults import explain
+        from wevibe_shell.log import log
+
+        log(f"findings: {explain(error)}")
