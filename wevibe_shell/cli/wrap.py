@@ -17,7 +17,7 @@ SUMMARY_BYTES = 1 << 20
 
 
 def wrap(argv: list[str], whole_terminal: bool) -> "NoReturn":
-    observer = Observer()
+    observer = Observer(argv[0])
     if whole_terminal:
         from wevibe_shell.process.full_pty import run_in_pty
 
@@ -31,7 +31,8 @@ def wrap(argv: list[str], whole_terminal: bool) -> "NoReturn":
 
 
 class Observer:
-    def __init__(self) -> None:
+    def __init__(self, program: str) -> None:
+        self.program = program
         self.started = time.time()
         self.fault: Exception | None = None
         self.running = ""
@@ -84,10 +85,12 @@ class Observer:
         self.worktree = find_worktree()
         Marker(self.worktree)  # for its error, if it is broken
         self.session = current_session(self.worktree.root)
+        if not self.session.agent:
+            self.program = ""  # No host will report this run.
         try:
             db = connect(BRIEF_PATIENCE_SECONDS)
             self.episodes_open = has_open_episode(db, self.worktree.root)
-            self.number = begin_run(db, self.worktree.root, self.session.id, self.started)
+            self.number = begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
             db.close()
         except Exception as error:
             if not is_busy(error):
@@ -107,7 +110,7 @@ class Observer:
         from wevibe_shell.store.connection import connect
 
         db = connect()
-        number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started)
+        number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
         observation = observe(db, self.session, Sighting(Project(self.worktree), run, os.environ), number)
         tell(db, self.settings, run, observation.kept, observation.queued)
         db.close()

@@ -22,14 +22,16 @@ INTERRUPTED = (130, 143)
 
 
 class Sighting:
-    """`environment` is the command's, or None when a host only tells of the run."""
+    """`environment` is the command's, or None when a host only tells of the run. Then a pipe may hide its exit."""
 
-    def __init__(self, project: Project, run: Run, environment: Mapping[str, str] | None) -> None:
+    def __init__(
+        self, project: Project, run: Run, environment: Mapping[str, str] | None, exit_seen: bool = True
+    ) -> None:
         self.project = project
         self.run = run
         self.environment = environment
         folder = project.worktree.folder_of(run.directory)
-        self.invocation = Invocation(redact_argv(run.argv), run.exit_code, project.root, folder)
+        self.invocation = Invocation(redact_argv(run.argv), run.exit_code if exit_seen else None, project.root, folder)
         self.report = read_output(run.output, self.invocation, run.truncated)
         self.interrupted = run.interrupted or self.report.interrupted or run.exit_code in INTERRUPTED
 

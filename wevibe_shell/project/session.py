@@ -50,8 +50,8 @@ def current_agent() -> str | None:
     return next((agent for name, agent in AGENT_MARKERS.items() if name in os.environ), None)
 
 
-def why_no_person() -> str | None:
-    if marker := next((name for name in (*AGENT_MARKERS, "CI") if name in os.environ), None):
+def why_no_person(excused: tuple[str, ...] = ()) -> str | None:
+    if marker := next((name for name in (*AGENT_MARKERS, "CI") if name in os.environ and name not in excused), None):
         return f"{marker} is set"
     try:
         with open("/dev/tty", "rb", buffering=0) as terminal:

@@ -1,0 +1,146 @@
+"""One agent session, as every host drives it. Most calls have nothing to do, so each imports only what it uses."""
+
+import os
+import time
+from functools import cached_property
+
+from wevibe_shell.errors import WvError
+from wevibe_shell.project.marker import has_marker
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.project.session import TERMINAL_PREFIX, Session, terminal_session_id
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from wevibe_shell.project.project import Project
+    from wevibe_shell.store.connection import Database
+
+MAX_ID = 256
+
+
+def open_agent(host: str, session: str, directory: str, parent: str | None = None) -> "Agent | None":
+    """`directory` is where the session started. None means that wv is dormant there, and has touched nothing."""
+    for name in (host, session, parent or session):
+        if not 0 < len(name) <= MAX_ID or not name.isprintable() or name.startswith(TERMINAL_PREFIX):
+            raise WvError(f"a host or session is named by 1 to {MAX_ID} printable characters, not {TERMINAL_PREFIX}…")
+    worktree = find_worktree(directory)
+    return Agent(Session(session, host), worktree.root, parent) if has_marker(worktree) else None
+
+
+class Step:
+    """What the model may be given now: `block` whole, or its `notes` one by one."""
+
+    def __init__(self, notes: list[str], block: str, waiting: int) -> None:
+        self.notes = notes
+        self.block = block
+        self.waiting = waiting  # how many candidates are undecided
+
+
+class Agent:
+    """A subagent is an Agent of its own, with a session id of its own and a parent."""
+
+    def __init__(self, session: Session, first_root: str, parent: str | None) -> None:
+        self.session = session
+        self._first_root = first_root
+        self._parent = parent
+
+    @cached_property
+    def db(self) -> "Database":
+        from wevibe_shell.gate.sessions import join_session, session_root
+        from wevibe_shell.store.connection import connect
+
+        db = connect()
+        root = self._parent and session_root(db, self._parent)
+        join_session(db, self.session.id, root or self._first_root, self._parent)
+        return db
+
+    @cached_property
+    def root(self) -> str:
+        """The one that the session, or its parent, first came with."""
+        return str(self.db.execute("SELECT root FROM sessions WHERE id = ?", (self.session.id,)).fetchone()[0])
+
+    @cached_property
+    def project(self) -> "Project":
+        from wevibe_shell.project.project import Project
+
+        return Project(find_worktree(self.root))
+
+    @cached_property
+    def lineage(self) -> list[str]:
+        """This session, then those that it inherits from. Its shell's runs may have gone to any of them."""
+        parent = self.db.execute("SELECT parent FROM sessions WHERE id = ?", (self.session.id,)).fetchone()[0]
+        return [self.session.id, *filter(None, [parent]), terminal_session_id(self.root)]
+
+    def files(self) -> dict[str, object]:
+        """A host may read `block` and skip the step while no `waiting` file exists and no `inherited` one changed."""
+        from wevibe_shell.gate.block import block_path, waiting_path
+
+        own, *inherited = map(block_path, self.lineage)
+        return {"block": own, "inherited": inherited, "waiting": list(map(waiting_path, self.lineage))}
+
+    def report_run(
+        self,
+        command: str,
+        output: str,
+        exit_code: int | None,
+        *,
+        folder: str = "",
+        started: float | None = None,
+        truncated: bool = False,
+        interrupted: bool = False,
+    ) -> bool:
+        """Take in a shell command that has just ended. False if it was no build or test, or wv saw it already.
+
+        `folder` is where the shell began (default: the root). Leave `started` out unless it is later than every
+        edit that came before the command, as what is written after it counts as the run's own output.
+        """
+        from wevibe_shell.hosts.builds import may_name_a_build
+
+        ended = time.time()
+        if not may_name_a_build(command):
+            return False
+        from wevibe_shell.hosts.reported import Report, take_in
+
+        folder = os.path.join(self.root, folder)
+        report = Report(command, folder, output, exit_code, started, ended, truncated, interrupted)
+        return take_in(self.db, self.project, self.session, self.lineage, report)
+
+    def step(self, hold: bool = True) -> Step:
+        """Call it before the model's turn. It holds for as long as a live reviewer has something to decide."""
+        from wevibe_shell.gate.block import accepted
+        from wevibe_shell.gate.frame import frame
+        from wevibe_shell.gate.heartbeat import wait_for_review
+        from wevibe_shell.gate.sessions import inherit
+        from wevibe_shell.settings import Settings
+        from wevibe_shell.upkeep import tidy
+
+        budget = Settings().inject_char_budget
+        tidy(self.db)
+        inherit(self.db, self.session.id, budget)  # First, so that no turn waits for what was accepted elsewhere.
+        if hold and self.waiting():
+            for session in self.lineage:
+                wait_for_review(session, self.root)
+            inherit(self.db, self.session.id, budget)
+        notes = list(accepted(self.db, self.session.id).values())
+        return Step(notes, frame(notes), self.waiting())
+
+    def waiting(self) -> int:
+        query = "SELECT count(*) FROM candidates WHERE session = ? AND state = 'pending'"
+        return sum(self.db.execute(query, (session,)).fetchone()[0] for session in self.lineage)
+
+    def start_task(self, task: str) -> int:
+        """Call it on the subagent, before its first step. Returns how many memories now await review for it."""
+        from wevibe_shell.hosts.subagents import start_task
+
+        return start_task(self.db, self.project, self.session, task)
+
+    def finish_task(self, summary: str, agent: str = "", failed: bool = False) -> str | None:
+        """`agent` is the kind of subagent, as the host names it. Returns the id of the memory, if one was kept."""
+        from wevibe_shell.hosts.subagents import finish_task
+
+        return finish_task(self.db, self.project, self.session, "" if failed else summary, agent)
+
+    def end(self) -> None:
+        """The session is gone for good: its block and queue go too. Not for one that can be resumed."""
+        from wevibe_shell.gate.sessions import end_session
+
+        end_session(self.db, self.session.id)

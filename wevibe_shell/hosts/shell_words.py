@@ -1,0 +1,84 @@
+"""Splits a line of shell into simple commands. Pure. What it cannot follow, it gives up on."""
+
+import re
+import shlex
+from typing import NamedTuple
+
+MAX_LINE = 200_000
+_TOKEN = re.compile(
+    r"""(?:[ \t\r]|\\\n)+ | \#[^\n]*
+    | (?P<redirect>\d?<<-?(?!<) | [\d&]?(?:>>|>&|>\||>|<<<|<&|<))
+    | (?P<operator>&&|\|\||\|&|[|;&\n()])
+    | (?P<word>(?:\$\([^()]*+\) | `[^`]*+` | '[^']*+' | "(?:\\.|[^"\\])*+" | \\. | [^\s'"`\\|;&()<>])++)""",
+    re.VERBOSE | re.DOTALL,
+)
+_KEYWORDS = frozenset({"if", "for", "while", "until", "case", "function", "{", "!", "eval"})
+
+
+class Simple(NamedTuple):
+    words: tuple[str, ...]  # as written, quotes and all
+    before: str  # the operator before it: ";", "&&", "||", "|" or "&". A parenthesis is a command of its own
+    diverted: tuple[str, ...]  # the files that its output goes to
+
+    @property
+    def argv(self) -> tuple[str, ...]:
+        return tuple(map(unquote, self.words))
+
+
+def unquote(word: str) -> str:
+    try:
+        return "".join(shlex.split(word.replace("\\\n", ""))) if re.search(r"""['"\\]""", word) else word
+    except ValueError:
+        return word
+
+
+def split_line(line: str) -> list[Simple]:
+    """Empty for a line with loops, conditions or an open quote."""
+    tokens = _tokens(line) if len(line) <= MAX_LINE else []
+    found: list[Simple] = []
+    words: list[str] = []
+    diverted: list[str] = []
+    before = ";"
+    for kind, text in [*tokens, ("operator", ";")]:
+        if kind == "word":
+            words.append(text)
+        elif kind == "file":
+            diverted.append(unquote(text))
+        else:
+            if words or diverted:
+                found.append(Simple(tuple(words) or (":",), before, tuple(diverted)))
+                words, diverted, before = [], [], ";"
+            if text in "()":
+                found.append(Simple((text,), before, ()))
+                before = ";"
+            elif text not in ";\n":
+                before = "|" if text == "|&" else text
+    if before == "&" or any(command.words[0] in _KEYWORDS or command.before == "&" for command in found):
+        return []
+    return found
+
+
+def _tokens(line: str) -> list[tuple[str, str]]:
+    """Words, operators and the files that output is sent to. Input and here-documents are left out."""
+    tokens: list[tuple[str, str]] = []
+    documents: list[str] = []
+    at, redirect = 0, ""
+    while at < len(line):
+        token = _TOKEN.match(line, at)
+        if token is None:
+            return []
+        at, kind, text = token.end(), token.lastgroup, token[0]
+        if kind == "redirect":
+            redirect = text
+        elif kind == "word" and redirect:
+            if redirect.lstrip("0123456789") in ("<<", "<<-"):
+                documents.append(unquote(text))
+            elif ">" in redirect and not (redirect.endswith("&") and text.isdigit()):
+                tokens.append(("file", text))
+            redirect = ""
+        elif kind:
+            tokens.append((kind, text))
+        while text == "\n" and documents:
+            end = re.compile(rf"^\t*{re.escape(documents.pop(0))}$", re.MULTILINE).search(line, at)
+            at = end.end() if end else len(line)
+    return tokens

@@ -1,0 +1,92 @@
+"""Task memory: a search when a subagent starts, and one summary when it is done."""
+
+import os
+import time
+
+from wevibe_shell.episodes.origin import new_memory
+from wevibe_shell.gate import recall
+from wevibe_shell.gate.block import accepted
+from wevibe_shell.gate.frame import OPENING
+from wevibe_shell.gate.queue import enqueue, shown_text
+from wevibe_shell.memory import tasks
+from wevibe_shell.memory.model import Memory, Query
+from wevibe_shell.project.listing import list_suspects
+from wevibe_shell.project.project import Project
+from wevibe_shell.project.session import Session
+from wevibe_shell.redact import is_secret_file, redact
+from wevibe_shell.sources.local import LocalStore
+from wevibe_shell.store.connection import Database, transaction
+from wevibe_shell.store.counters import count
+from wevibe_shell.text import one_line
+
+MAX_FILES = 20
+
+
+def start_task(db: Database, project: Project, session: Session, task: str) -> int:
+    task = _clean(task)
+    db.execute("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?)", (session.id, task, time.time()))
+    LocalStore(db).set_private(project.fingerprint, project.marker.private)
+    # What the parent has is inherited, and what it was denied is not asked again.
+    query = (
+        "SELECT text FROM candidates WHERE state IN ('accepted', 'denied', 'withdrawn')"
+        " AND session = (SELECT parent FROM sessions WHERE id = ?)"
+    )
+    decided = {row[0] for row in db.execute(query, (session.id,))} | set(accepted(db, session.id).values())
+    wanted = [item for item in recall.for_task(db, project, task) if shown_text(item.offer.match.memory) not in decided]
+    return len(enqueue(db, project, session.id, wanted))
+
+
+def finish_task(db: Database, project: Project, session: Session, summary: str, kind: str) -> str | None:
+    with transaction(db):
+        row = db.execute("SELECT task, started FROM tasks WHERE session = ?", (session.id,)).fetchone()
+        db.execute("DELETE FROM tasks WHERE session = ?", (session.id,))
+    written = row and tasks.write_up(row["task"], _clean(summary), _injected(db, project))
+    if not written:
+        return None
+    memory = new_memory(project, session, written.text)
+    memory = memory._replace(
+        type=written.type,
+        issue=written.issue or memory.issue,
+        agent=one_line(redact("/".join(filter(None, (session.agent, kind)))), 100),
+        files=_files(project, written.paths, row["started"]),
+    )
+    similar = LocalStore(db).search(Query(memory.origin, text=written.text))
+    if any(tasks.repeats(written.text, match.memory.text) for match in similar):
+        return None
+    return _keep(db, memory).id
+
+
+def _keep(db: Database, memory: Memory) -> Memory:
+    count(db, "kept")
+    return LocalStore(db).add(memory)
+
+
+def _clean(text: str) -> str:
+    return redact(text[: tasks.MAX_INPUT].encode(errors="replace").decode())
+
+
+def _injected(db: Database, project: Project) -> list[str]:
+    """All that a model in this worktree can have had from wv: text passes between a parent and its subagents."""
+    query = (
+        "SELECT DISTINCT text FROM candidates WHERE state IN ('accepted', 'withdrawn')"
+        " AND (root = :root OR session IN (SELECT id FROM sessions WHERE root = :root))"
+    )
+    texts = [row[0] for row in db.execute(query, {"root": project.root})]
+    # Blocking a memory wipes its candidates, also those that were injected before.
+    query = "SELECT memory FROM blocked WHERE memory IN (SELECT memory FROM decisions WHERE choice = 'accept')"
+    blocked = (LocalStore(db).get(row[0]) for row in db.execute(query).fetchall())
+    return [OPENING, *texts, *(memory.text for memory in blocked if memory)]
+
+
+def _files(project: Project, named: tuple[str, ...], since: float) -> tuple[str, ...]:
+    """The project's files that the memory names, then those that changed during the task."""
+    listing = list_suspects(project.worktree)
+    paths = [os.path.relpath(os.path.join(project.root, path), project.root) for path in named]
+    paths = [path for path in paths if not path.startswith("../") and _saved_at(project, path)]
+    paths += sorted(path for path in (listing.bases if listing else ()) if _saved_at(project, path) >= since)
+    return tuple(_clean(path) for path in dict.fromkeys(paths) if not is_secret_file(path))[:MAX_FILES]
+
+
+def _saved_at(project: Project, path: str) -> float:
+    full = os.path.join(project.root, path)
+    return os.path.getmtime(full) if os.path.isfile(full) else 0
