@@ -1,0 +1,59 @@
+"""A host's own screen, in a tmux server of the test's own."""
+
+import os
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+
+import psutil
+
+from tests.hosts.hooks import wait_until
+from tests.tools import need
+
+
+class Tmux:
+    """Use it in a `with`, which ends the program and all that it started."""
+
+    def __init__(self, argv, cwd, env, columns=120, rows=36):
+        self.folder = tempfile.TemporaryDirectory(prefix="tmux")  # A socket's path has to be short.
+        self.command = [need("tmux"), "-u", "-f", os.devnull, "-S", f"{self.folder.name}/socket"]
+        self.env = env
+        self.tmux("new-session", "-d", "-x", columns, "-y", rows, "-c", cwd, "--", "env", *argv)
+        self.server = psutil.Process(int(self.tmux("display-message", "-p", "#{pid}")))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        started = [*self.processes(), self.server]
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal.SIGKILL)
+        self.folder.cleanup()
+
+    def tmux(self, *words):
+        return subprocess.check_output([*self.command, *map(str, words)], env=self.env, text=True, timeout=60)
+
+    def processes(self):
+        return self.server.children(recursive=True) if self.server.is_running() else []
+
+    @property
+    def screen(self):
+        return self.tmux("capture-pane", "-p")
+
+    def expect(self, text, gone=False):
+        """Wait until the text is on the screen, or has left it. Returns that screen."""
+        try:
+            return wait_until(lambda: (text in (screen := self.screen)) != gone and screen)
+        except AssertionError:
+            raise AssertionError(f"{text!r} is {'still' if gone else 'not'} on the screen:\n{self.screen}") from None
+
+    def type(self, text):
+        self.tmux("send-keys", "-l", "--", text)
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def resize(self, columns, rows):
+        self.tmux("resize-window", "-x", columns, "-y", rows)
