@@ -1,6 +1,6 @@
 """How often matching is right, and how often it speaks when it should be silent.
 
-    python benchmarks/recall.py [--verbose] [SET.jsonl...]
+    python benchmarks/recall.py [--verbose] [--among N] [SET.jsonl...]
 
 A set has one cause a line, with a lesson, a task and three real runs. Each of two folds stores half of the causes,
 dealt out so that look-alikes are separated, and asks about all of them. A hit ranks the stored cause first. A false
@@ -14,6 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from search import RECORDED, memories
+
 from wevibe_shell.memory.importing import read_jsonl
 from wevibe_shell.memory.model import Origin, Query
 from wevibe_shell.memory.signature import signature_of
@@ -21,8 +23,6 @@ from wevibe_shell.runners.model import Invocation
 from wevibe_shell.runners.reading import read_output
 from wevibe_shell.sources.local import LocalStore
 from wevibe_shell.store.connection import connect, transaction
-
-SETS = Path(__file__).parent / "recall_sets"
 
 
 def load(path):
@@ -73,14 +73,19 @@ def rates(results, kind):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sets", nargs="*", type=Path, default=sorted(SETS.glob("*.jsonl")))
+    parser.add_argument("sets", nargs="*", type=Path, default=sorted(RECORDED.glob("*.jsonl")))
     parser.add_argument("--verbose", action="store_true", help="list the wrong answers to failure queries")
+    parser.add_argument("--among", type=int, default=0, metavar="N", help="store N generated memories as well")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["WEVIBE_HOME"] = home
         store = LocalStore(connect())
         for path in arguments.sets:
             causes = load(path)
+            with transaction(store.db):
+                store.clear()
+                for memory in memories(arguments.among, without=path.name):
+                    store.put(memory)
             results = list(outcomes(causes, store))
             for kind, verdict, cause, query, matches in results:
                 if arguments.verbose and kind == "failure" and verdict in ("miss", "false alarm"):

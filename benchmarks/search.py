@@ -33,8 +33,9 @@ QUERIES = 200
 
 
 @cache
-def recorded_errors():
-    causes = [json.loads(line) for path in sorted(RECORDED.glob("*.jsonl")) for line in path.read_text().splitlines()]
+def recorded_errors(without):
+    paths = [path for path in sorted(RECORDED.glob("*.jsonl")) if path.name != without]
+    causes = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
     runs = [run for cause in causes for run in cause["runs"]]
     reports = (read_output(run["output"].encode(), Invocation(tuple(run["command"]), 1, root="")) for run in runs)
     return [evidence_of(report.failures[0], frozenset()) for report in reports if report.failures]
@@ -58,13 +59,13 @@ def _name(dice):
     return prose(dice, 2).replace(" ", "_")
 
 
-def signature(dice):
+def signature(dice, without=""):
     """Half are recorded errors, some with other names, which crowds them. The others are each of their own kind."""
     if dice.random() < 0.5:
         text = f"{dice.choice(CLASSES)}: {prose(dice, dice.randint(3, 9))} '{_name(dice)}'"
         evidence = Evidence(text, dice.choice(["python", "javascript"]), "project")
     else:
-        evidence = dice.choice(recorded_errors())
+        evidence = dice.choice(recorded_errors(without))
         if dice.random() < 0.7:
             evidence = evidence._replace(text=re.sub(r"(?<=['`])\w+(?=['`])", _name(dice), evidence.text, count=1))
     return derive(evidence, key=f"{dice.getrandbits(64):016x}")
@@ -75,19 +76,19 @@ def _origin(dice):
     return Origin(f"{number:016x}", f"project-{number}", language="python", dependencies=("pytest", f"lib{number % 9}"))
 
 
-def memories(count, seed=0):
-    """Seven in ten are captured fixes, two are task summaries and one is a lesson."""
+def memories(count, seed=0, without=""):
+    """Seven in ten are captured fixes, two are task summaries and one is a lesson. `without` names a set to leave out."""
     dice = random.Random(seed)
     for number in range(count):
         kind, failure = dice.random(), None
         if kind < 0.7:
-            failure = signature(dice)
+            failure = signature(dice, without)
             diff = f"src/{_name(dice)}.py\n-    {prose(dice, 6)}\n+    {prose(dice, 10)}"
             text = f"Error: {failure.summary}\nIn: test_{_name(dice)} (pytest)\nFix:\n{diff}"
         elif kind < 0.9:
             text = f"Task: {prose(dice, 12)}\nOutcome: {prose(dice, 10)}\nApproach: {prose(dice, 25)}"
         else:
-            text = f"If you see `{signature(dice).summary}`, {prose(dice, 20)}."
+            text = f"If you see `{signature(dice, without).summary}`, {prose(dice, 20)}."
         date = f"2026-{1 + 12 * number // count:02}-01"
         yield Memory(f"{seed:02x}{number:010x}", text, failure, _origin(dice), date=date)
 

@@ -20,6 +20,9 @@ def excerpt_of(failure: Failure) -> str:
     lines = failure.detail.splitlines()
     is_rustc = any(line.lstrip().startswith("--> ") and ".rs:" in line for line in lines[:4])
     rest = list(_compiler_notes(lines) if is_rustc else _continuation(first, lines))
+    # A tool may introduce the error with a hint, as Jest does with "The error below may be caused by ...".
+    if " below " in first and (errors := [line for line in rest if re.match(r"\w*Error: ", line)]):
+        first, rest = errors[0][:MAX_LINE], [first, *(line for line in rest if line != errors[0])]
     if failure.code and failure.code not in first:
         first = f"{failure.code}: {first}"
     return "\n".join([first, *(line[:MAX_LINE] for line in dict.fromkeys(rest))][:MAX_LINES])[:MAX_EXCERPT]

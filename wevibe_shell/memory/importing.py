@@ -24,7 +24,7 @@ def read_jsonl(lines: Iterable[str], origin: Origin) -> Iterator[Memory]:
     clean = lru_cache(maxsize=10_000)(redact)  # most fields repeat from line to line
     for number, line in enumerate(lines, start=1):
         line = line.removeprefix("\ufeff")
-        if not line.strip():
+        if len(line) <= MAX_LINE and not line.strip():
             continue
         try:
             yield _memory(_parse(line), origin, clean)

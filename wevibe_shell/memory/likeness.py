@@ -9,9 +9,10 @@ from wevibe_shell.memory.ownership import is_compound
 from wevibe_shell.memory.shape import Shape
 from wevibe_shell.memory.signature import Signature
 from wevibe_shell.memory.vocabulary import vocabulary
-from wevibe_shell.memory.words import is_common, name_parts, stems
+from wevibe_shell.memory.words import GRAMMAR, is_common, name_parts, stems
 
 MIN_NOTES_SHARED = 0.6
+MIN_WORDS = 5
 VERBS = frozenset(["get", "set", "add", "remove", "create", "read", "write", "replace", "request"])  # of no one family
 # The lines of a captured memory that repeat the error or show code, and so explain nothing.
 NOT_PROSE = r"(?m)^(?:Error: |In: |Did not help|[-+@ ]).*"
@@ -63,12 +64,10 @@ def _same_wording(one: Shape, other: Shape) -> bool:
 
 
 def _values_likeness(one: Shape, other: Shape, lesson: str) -> Likeness | None:
-    if one.forms != other.forms:
-        return None
-    if one.names != other.names and (one.named_cause or _is_about_other_names(one, other, lesson)):
+    if one.forms != other.forms or one.causes != other.causes or _is_about_other_names(one, other, lesson):
         return None
     if one.types == other.types:
-        return SAME if one.names == other.names else OTHER_NAMES
+        return SAME if one.names == other.names else None if _is_all_names(one) else OTHER_NAMES
     if one.stand_in and one.stand_in == other.stand_in:
         return SAME_STAND_IN
     if _same_advice(one, other):
@@ -117,6 +116,11 @@ def _is_telling_lookup(asked: Signature, stored: Signature) -> bool:
     name = shape.missing.name if shape.missing else shape.names[0]
     is_public = name in vocabulary(asked.language).members and asked.shape.kind != "KeyError"
     return is_public or name.isupper() or is_compound(name) or (bool(asked.library) and asked.library == stored.library)
+
+
+def _is_all_names(shape: Shape) -> bool:
+    """Little is left of `Type 'Cart' is not assignable to type 'Order'` without its names."""
+    return len(shape.names) > 1 and not (shape.types or shape.advice) and len(set(shape.words) - GRAMMAR) < MIN_WORDS
 
 
 def _same_advice(one: Shape, other: Shape) -> bool:

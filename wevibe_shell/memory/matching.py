@@ -13,16 +13,21 @@ QUOTED = Likeness(0.7, "Quotes this error")
 MAX_REASON_WORDS = 6
 
 
-def rank(query: Query, candidates: Iterable[Memory]) -> list[Match]:
-    """The good matches, best first. A memory's score does not depend on the other candidates."""
+def rank(query: Query, candidates: Iterable[Memory], among: int = 0) -> list[Match]:
+    """The good matches, best first. A memory's score does not depend on the other candidates.
+
+    `among` is roughly how many memories the candidates were drawn from. It only raises the floor of a search by words.
+    """
     signatures = query.signatures or signatures_in(query.text)
+    # Words that were typed may equal a stored error, but only with an error's class can a lesson be quoting them.
+    quotable = query.signatures or tuple(signature for signature in signatures if signature.shape.kind)
     matches = []
     for memory in {memory.id: memory for memory in candidates}.values():
         if memory.origin.private and not _same_project(query.origin, memory.origin):
             continue
-        match = _by_failure(signatures, memory, query.origin)
+        match = _by_failure(signatures if memory.signature else quotable, memory, query.origin)
         if not query.signatures:
-            match = match._replace(signature=None) if match else _by_words(query.text, memory)
+            match = match._replace(signature=None) if match else _by_words(query.text, memory, among)
         if match:
             matches.append(match._replace(affinity=_affinity(query.origin, memory.origin)))
     matches.sort(key=lambda match: (match.score, match.affinity, match.memory.seen, match.memory.date), reverse=True)
@@ -42,8 +47,8 @@ def _by_failure(signatures: tuple[Signature, ...], memory: Memory, origin: Origi
     return best
 
 
-def _by_words(text: str, memory: Memory) -> Match | None:
-    found = on_topic(topic_of(text), memory)
+def _by_words(text: str, memory: Memory, among: int) -> Match | None:
+    found = on_topic(topic_of(text), memory, among)
     if found is None:
         return None
     score, words = found

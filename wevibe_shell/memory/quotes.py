@@ -13,6 +13,7 @@ from wevibe_shell.memory.words import GRAMMAR, plain_words
 
 ANY_VALUE = r"(?:\S+ ){0,12}?"
 QUALIFIER = r"(?:\S+ ){0,2}?"  # as in `datetime.date` for date
+UNTELLING = GRAMMAR - {"no", "not"}
 MIN_PART = 4  # words in a quotation of only a part of the error
 QUOTATION = r"(?m)`([^`\n]+)`|[\"“]([^\"”\n]+)[\"”]|^#+ (.+)"
 ERROR_CONSTANT = r"\b(?:E(?!RROR|XCEPT|XPECT)[A-Z]{6,}|ERR_[A-Z_]+)\b"
@@ -67,14 +68,14 @@ def wording_of(signature: Signature) -> Wording:
 
 def telling_pairs(words: list[str]) -> list[tuple[str, str]]:
     """Neighbouring words, grammar and numbers aside."""
-    return list(pairwise(word for word in words if word not in GRAMMAR and not word.isdigit()))
+    return list(pairwise(word for word in words if word not in UNTELLING and not word.isdigit()))
 
 
 def _causes(shape: Shape) -> set[str]:
     if shape.missing:
         owner = shape.missing.owner if shape.missing.kind == EXPORT else ""
         return set(plain_words(f"{shape.missing.name} {owner}")) or {shape.missing.name}
-    return set(plain_words(" ".join(shape.names))) if shape.named_cause else set()
+    return set(plain_words(" ".join(shape.causes)))
 
 
 def _quotes_part(lesson: str, asked: Signature, wording: Wording) -> bool:

@@ -28,9 +28,8 @@ def to_record(memory: Memory) -> dict[str, Any]:
     record = _plain(memory._asdict(), Memory._field_defaults)
     if memory.signature:
         record["signature"] = signature_to_record(memory.signature)
-    if "origin" in record:
-        record["origin"] = _plain(memory.origin._asdict(), Origin._field_defaults)
-    return {**record, "type": memory.type}
+    # An import gives its own origin to a record that has none, so even an empty one is stated.
+    return {**record, "origin": _plain(memory.origin._asdict(), Origin._field_defaults), "type": memory.type}
 
 
 def from_record(record: Mapping[str, Any]) -> Memory:

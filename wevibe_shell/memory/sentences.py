@@ -35,7 +35,7 @@ def split_message(text: str, language: str) -> Sentences:
     ends = r"(?<=[\w'\"`)\]][.?!]) +(?=[A-Z`(])|[:;,] (?=" + ADVICE + ")"
     is_rustc = language == "rust" and is_compiler_code(kind)
     if is_rustc:
-        ends = r"(?<!help)(?<!note): (?=[a-z])|, (?=help: |move occurs)"  # the short format has labels on this line
+        ends = r"(?<!help)(?<!note): (?=[a-z]|`[^`]*` [a-z])|, (?=help: |move occurs)"  # the short format has labels on this line
     head, *others = (part.strip() for sentence in [line, *rest] for part in re.split(ends, sentence))
     others = [other for other in others if other and not re.match(NOISE, other)]
     mismatch = next((other for other in others if re.match(r"expected .*, found ", other)), "")

@@ -22,7 +22,13 @@ ABSENT = (
     r"(?i)not (?:be )?found|no such|not find|missing|unknown (?!')|unrecogni[sz]ed|not installed|not set|not exist"
     r"|no \w+ (?:named|found)|has been (?:moved|removed)|was removed|deprecated|not registered|unsupported (?!operand)"
 )
-LOOKUP = r"Cannot (?:read|set|destructure) propert|'NoneType' object has no"
+# What a test meets while the code under it is still a stub, or has its old parameters.
+STUB = (
+    r"'NoneType'|\b(?:of|is) (?:undefined|null)\b|^undefined is|^Expected [\d-]+ arguments|^this \w+ takes \d"
+    r"|^\w+\(\) takes |\(\) takes [1-9]"  # a method that takes none has lost its `self`, and that is a cause
+)
+LOOKUP = r"Cannot (?:read|set|destructure) propert.* (?:undefined|null)|'NoneType' object has no"
+BY_NUMBER = frozenset(["a", "an", "and", "was", "were"])  # these come and go with the values, as a plural s does
 FILLER = GRAMMAR | {"error", "failed", "failure", "went", "wrong"}
 
 
@@ -35,7 +41,7 @@ class Shape(NamedTuple):
     culprit: str = ""  # such a type, if it explains the error however that is worded
     names: tuple[str, ...] = ()  # its other names
     forms: frozenset[str] = frozenset()  # what its values look like
-    named_cause: bool = False  # whether `names` are the cause, and not just the place
+    causes: tuple[str, ...] = ()  # those of the names that are the cause, and not just the place
     lookup: bool = False  # whether it says no more than that some data lacks a key
     missing: Missing | None = None
     advice: frozenset[str] = frozenset()
@@ -59,10 +65,12 @@ def shape_of(evidence: Evidence) -> Shape:
         message = Sentences("assertion", hint, hint.replace('"', " "), [], [])
     names = vocabulary(evidence.language)
     shape = _read(message, names)
+    if evidence.site in ("test", "") and not shape.advice and re.search(STUB, message.head):
+        return shape._replace(bare=True)
     if missing := find_missing(message.line):
         shared = portable(missing, evidence)
         culprit = shared.owner if shared and shared.owner in names.stand_ins else ""
-        return shape._replace(missing=shared or missing, bare=shared is None, named_cause=True, culprit=culprit)
+        return shape._replace(missing=shared or missing, bare=shared is None, culprit=culprit)
     return shape._replace(bare=_says_too_little(shape) or bool(re.match(UNWRITTEN, message.head)))
 
 
@@ -79,8 +87,8 @@ def _read(message: Sentences, names: Vocabulary) -> Shape:
     words: list[str] = []
     types, stand_in = [], None
     for token in head:
-        if token.kind == WORD:
-            words.append(token.text)
+        if token.kind == WORD and token.text not in BY_NUMBER:
+            words.append(token.text.removesuffix("s") if token.text not in GRAMMAR else token.text)
         elif token.kind == TYPE:
             types.append((len(words), token.text))
             if token.quoted and token.text in names.stand_ins:
@@ -88,6 +96,7 @@ def _read(message: Sentences, names: Vocabulary) -> Shape:
     lookup = (message.kind == "KeyError" and not words) or bool(re.match(LOOKUP, message.head))
     compiled = is_compiler_code(message.kind)
     absent = lookup or (not compiled and bool(re.search(ABSENT, message.head)))
+    named = [token for token in head if token.kind == NAME]
     forms = {token.text for token in head if token.kind == DATA and token.quoted}
     return Shape(
         kind=message.kind,
@@ -95,9 +104,9 @@ def _read(message: Sentences, names: Vocabulary) -> Shape:
         types=tuple(types),
         stand_in=stand_in,
         culprit=stand_in[1] if stand_in and not compiled and f"'{stand_in[1]}'" in message.head else "",
-        names=tuple(token.text for token in head if token.kind == NAME and (token.quoted or not absent)),
+        names=tuple(token.text for token in named),
         forms=frozenset(forms if absent else forms & {"empty", "number"}),
-        named_cause=absent,
+        causes=tuple(token.text for token in named if absent and (token.quoted or token.text.isupper())),
         lookup=lookup,
         advice=frozenset(" ".join(_fixed(sentence, names)) for sentence in message.advice),
         notes=frozenset(word for note in message.notes for word in _fixed(note, names)) - GRAMMAR,

@@ -1,6 +1,7 @@
 """How a failure fails, with what belongs to one project and one run taken out."""
 
 import hashlib
+from functools import lru_cache
 from typing import NamedTuple
 
 from wevibe_shell.memory.absence import MODULE, find_missing
@@ -12,7 +13,7 @@ from wevibe_shell.runners.model import Failure
 
 # Raise this when a change gives some failure another shape or some memory other index terms. Stored signatures are
 # then derived again from their evidence, and indexes are rebuilt.
-VERSION = 1
+VERSION = 2
 MAX_SUMMARY = 160
 
 
@@ -31,7 +32,12 @@ class Signature(NamedTuple):
 
     @property
     def shape(self) -> Shape:
-        return shape_of(Evidence(self.excerpt, self.language, self.site, self.library, self.packages, self.files))
+        return _shape(self)
+
+
+@lru_cache(maxsize=512)
+def _shape(signature: Signature) -> Shape:
+    return shape_of(Evidence(*signature[-len(Evidence._fields) :]))
 
 
 def signature_of(failure: Failure, key: str, own_names: frozenset[str] = frozenset()) -> Signature:
@@ -44,7 +50,7 @@ def derive(evidence: Evidence, key: str = "") -> Signature:
     if shape.missing:
         cause: tuple[object, ...] = tuple(shape.missing)
     else:
-        cause = (shape.kind, shape.words, shape.types, sorted(shape.forms), shape.named_cause and shape.names)
+        cause = (shape.kind, shape.words, shape.types, sorted(shape.forms), shape.causes)
     line = " ".join(evidence.text.partition("\n")[0].split())
     summary = line if len(line) <= MAX_SUMMARY else line[: MAX_SUMMARY - 3] + "..."
     return Signature(fingerprint(shape.bare, *cause), summary, shape.bare, key, *evidence)

@@ -24,11 +24,11 @@ from wevibe_shell.memory.words import plain_words, stems, weight
 Probe = tuple[str, ...]
 
 VERSION = signatures.VERSION
-PER_PROBE = 20
-SHORTLIST = 20
+PER_PROBE = 12
+SHORTLIST = 12
 MAX_SIGNATURES = 50
 MAX_SENTENCES = 12
-QUOTE_PROBES = 3
+QUOTE_PROBES = 2
 
 
 def memory_terms(memory: Memory) -> list[str]:
@@ -91,9 +91,11 @@ def _quote_terms(signature: Signature) -> list[str]:
 def _word_probes(text: str) -> list[Probe]:
     topic = topic_of(text)
     found: list[Probe] = []
-    for sentence in topic.sentences[:MAX_SENTENCES]:
+    sentences = sorted(topic.sentences, key=lambda sentence: -sum(sentence.values()))[:MAX_SENTENCES]
+    most = 6 if len(sentences) <= 2 else 4  # words of each sentence; every pair of them is a probe
+    for sentence in sentences:
         terms = [_word(stem) for stem in sorted(sentence, key=lambda stem: -sentence[stem])]
-        found += [tuple(terms)] if topic.is_keywords else combinations(terms[:6], 2)
+        found += [tuple(terms)] if topic.is_keywords else combinations(terms[:most], 2)
     return [probe for probe in found if probe]
 
 

@@ -21,7 +21,9 @@ TOKEN = r"""(?x)
   | (?<=\ )(?P<operator>[-+*/%&|^@]{1,2}=?)(?=:)
 """
 # The word after one of these is a name, although nothing quotes it.
-NAMING_WORDS = frozenset(["field", "column", "table", "variable", "named", "constructor", "property", "relation"])
+NAMING_WORDS = frozenset(
+    ["field", "column", "table", "variable", "named", "constructor", "property", "relation", "setting"]
+)
 NUMBERING_WORDS = frozenset(["status", "code", "http"])
 
 
@@ -113,4 +115,5 @@ def _is_filled_in(text: str, before: str, after: str) -> bool:
         return True
     if previous in NAMING_WORDS and text not in GRAMMAR:
         return True
-    return previous.endswith(":") and not after.strip(". ") and not text.isupper()
+    is_last = not after.strip(". ")
+    return is_last and (previous.endswith(":") or previous in ("method", "methods")) and not text.isupper()

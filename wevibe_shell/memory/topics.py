@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.memory.pasted import ERROR_LINE, MAX_QUERY
-from wevibe_shell.memory.words import stems, weight
+from wevibe_shell.memory.words import GRAMMAR, stems, weight
 
 KEYWORDS = 3  # a query of this many words or fewer asks for all of them
 SHORT_TEXT = 25  # words; a longer text holds a given word by chance that much more often
-MIN_SHARE = 0.35  # of a sentence's weight that the memory must hold
-MIN_SHARE_OF_TWO = 0.6  # if it holds no more than two of the words
-MIN_EVIDENCE = 8.5  # nats
+SMALL_STORE = 100  # memories
+
+MIN_SHARE = 0.45  # of a sentence's weight, which the memory must hold
+NEARLY_ALL = 0.9
+# The rest are in nats.
+MAX_LACK = 4.0  # what a word that the memory lacks counts against it; the rarest are often mere turns of phrase
+MIN_EVIDENCE = 6.7
+FOR_TWO_WORDS = 4.0  # more, if only two words are shared
+PER_CROWD = 1.5  # more, for each e-fold growth of the store
 # How people say that something is wrong, or ask for work. It tells nothing about what.
 COMPLAINTS = frozenset(
     stems(
@@ -38,8 +44,11 @@ def topic_of(text: str) -> Topic:
     spellings = {stem: word for word in reversed(words) for stem in stems(word)}
     # An error shares nearly every word with its look-alikes. Alone it asks for all of them; in a task it is left out.
     prose = re.sub(ERROR_LINE, "", text)
-    if len(re.findall(r"\w+", prose)) <= KEYWORDS:
-        return Topic(({stem: weight(stem) for stem in spellings},), spellings, is_keywords=True)
+    said = re.findall(r"\w+", prose.lower())
+    if len(said) <= KEYWORDS:
+        keywords = {stem: weight(stem) for stem in spellings}
+        is_chore = not GRAMMAR.isdisjoint(said) and sum(keywords.values()) < MIN_EVIDENCE  # "run the tests"
+        return Topic(() if is_chore else (keywords,), spellings, is_keywords=True)
     parts = re.split(r"(?<=[.?!])\s+|\n\s*(?:\n|[-*] )", prose)
     sentences = ({stem: weight(stem) for stem in stems(part) if stem not in COMPLAINTS} for part in parts)
     return Topic(tuple(filter(None, sentences)), spellings, is_keywords=False)
@@ -50,26 +59,24 @@ def memory_stems(memory: Memory) -> set[str]:
     return set(stems(f"{memory.text} {error}"))
 
 
-def on_topic(topic: Topic, memory: Memory) -> tuple[float, list[str]] | None:
+def on_topic(topic: Topic, memory: Memory, among: int) -> tuple[float, list[str]] | None:
     """A score, and the query's words that the memory has, weightiest first."""
     held = memory_stems(memory)
-    scores = (_score(topic, sentence, held) for sentence in topic.sentences)
-    score, shared = max(scores, default=(0.0, []))
-    return (score, list(dict.fromkeys(topic.spellings[stem] for stem in shared))) if score else None
-
-
-def _score(topic: Topic, sentence: dict[str, float], held: set[str]) -> tuple[float, list[str]]:
-    shared = sorted((stem for stem in sentence if stem in held), key=lambda stem: -sentence[stem])
-    if not shared:
-        return 0.0, []
+    # Each further sentence, each further memory and each further word in it is one more chance of a coincidence.
+    floor = MIN_EVIDENCE + 2 * math.log(max(1, len(topic.sentences)))
+    crowd = PER_CROWD * math.log(max(1, among / SMALL_STORE))
     chance = math.log(max(1, len(held) / SHORT_TEXT))
-    share = sum(sentence[stem] for stem in shared) / sum(sentence.values())
-    evidence = sum(max(0, sentence[stem] - chance) for stem in shared)
-    if topic.is_keywords:
-        is_match = len(shared) == len(sentence)
-    else:
-        # Each further sentence is another chance of a coincidence.
-        floor = MIN_EVIDENCE + 2 * math.log(len(topic.sentences))
-        count = len({topic.spellings[stem] for stem in shared})
-        is_match = count > 1 and evidence >= floor and share >= (MIN_SHARE if count > 2 else MIN_SHARE_OF_TWO)
-    return (round(0.5 * share + 0.4 * evidence / (evidence + MIN_EVIDENCE), 2) if is_match else 0.0), shared
+    best: tuple[float, list[str]] | None = None
+    for sentence in topic.sentences:
+        shared = sorted(sentence.keys() & held, key=lambda stem: (-sentence[stem], stem))
+        words = list(dict.fromkeys(topic.spellings[stem] for stem in shared))
+        if len(words) < 2 - topic.is_keywords:
+            continue
+        have = sum(sentence[stem] for stem in shared)
+        share = have / (have + sum(min(sentence[stem], MAX_LACK) for stem in sentence.keys() - held))
+        evidence = sum(max(0, sentence[stem] - chance) for stem in shared)
+        needed = floor + (share < NEARLY_ALL) * (crowd + FOR_TWO_WORDS * (len(words) == 2))
+        if len(shared) == len(sentence) if topic.is_keywords else share >= MIN_SHARE and evidence >= needed:
+            score = round(0.5 * share + 0.4 * evidence / (evidence + MIN_EVIDENCE), 2)
+            best = max(best or (score, words), (score, words))
+    return best

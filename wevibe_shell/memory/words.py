@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from wevibe_shell.memory.vocabulary import read_list
 
+COMMON_RANK = 800
 RARE_RANK = 4000  # stands for every word that the list of common ones lacks
 
 GRAMMAR = frozenset(
@@ -31,6 +32,9 @@ SYNONYMS = {
     "setting": "configuration", "settings": "configuration", "stub": "mock", "fake": "mock", "older": "old",
     "legacy": "old", "deprecated": "old", "numeric": "number", "written": "write", "built": "build",
 }  # fmt: skip
+# One ending of each group is cut off, if at least so many letters are left.
+ENDINGS = ({"ation": 4, "ment": 5, "ion": 4, "ing": 3, "ed": 3, "er": 4, "ly": 4}, {"ate": 4, "at": 4, "e": 3})
+NOT_ENDINGS = ("ply", "nner", "eed", "string")
 
 
 def plain_words(text: str) -> list[str]:
@@ -45,19 +49,22 @@ def stems(text: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def _stems_of(word: str) -> tuple[str, ...]:
     parts = name_parts(word[:60])
-    whole = ["".join(parts)] if len(parts) > 1 else []
-    return tuple(_stem(part) for part in parts + whole if part not in GRAMMAR and not part.isdigit())
+    found = [_stem(part) for part in parts if part not in GRAMMAR and not part.isdigit()]
+    return (*found, "".join(parts)) if len(parts) > 1 else tuple(found)
 
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    word = re.sub(r"(?<=..)i(?:es|ed)$", "y", SYNONYMS.get(word, word))
-    word = re.sub(r"(?<=..[^su])s$", "", word)
-    word = re.sub(
-        r"(?<=.{4})(?:(?<!p)ly|(?<=.{5})ment|ation|ion|(?<!nn)er)$|(?<=.{3})(?<!^str)(?:ing|(?<!e)ed)$", "", word
-    )
-    word = re.sub(r"(?<=.{4})ate?$|(?<=.{3})e$", "", word)
-    return re.sub(r"(?<=..)([bdglmnprt])\1$", r"\1", word)
+    word = SYNONYMS.get(word, word)
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        word = word[:-3] + "y"
+    elif word.endswith("s") and not word.endswith(("ss", "us")) and len(word) > 3:
+        word = word[:-1]
+    for endings in ENDINGS:
+        if word.endswith(tuple(endings)) and not word.endswith(NOT_ENDINGS):
+            cuts = (word.removesuffix(ending) for ending, least in endings.items() if len(word) >= least + len(ending))
+            word = next((cut for cut in cuts if cut != word), word)
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word[-1] in "bdglmnprt" else word
 
 
 def weight(stem: str) -> float:
@@ -66,7 +73,7 @@ def weight(stem: str) -> float:
 
 
 def is_common(word: str) -> bool:
-    return all(stem in _ranks() for stem in stems(word))
+    return all(_ranks().get(stem, RARE_RANK) <= COMMON_RANK for stem in stems(word))
 
 
 @cache
@@ -76,4 +83,6 @@ def _ranks() -> dict[str, int]:
 
 def name_parts(name: str) -> list[str]:
     """`toBeNull` gives to, be, null."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_", " ", name).lower().split()
+    if not name.islower():
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
+    return name.replace("_", " ").lower().split()

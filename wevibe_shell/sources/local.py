@@ -15,6 +15,7 @@ from wevibe_shell.sources.local_index import Index
 from wevibe_shell.store.connection import transaction
 
 MAX_MATCHES = 20
+COUNTED = 1000
 
 
 class LocalStore:
@@ -32,7 +33,7 @@ class LocalStore:
             "SELECT record FROM memories WHERE number IN (SELECT value FROM json_each(?)) AND +shelf = ?",
             [numbers, self.shelf],
         )
-        return rank(query, map(_memory, rows))[:MAX_MATCHES]
+        return rank(query, map(_memory, rows), among=self._rough_count())[:MAX_MATCHES]
 
     def add(self, memory: Memory) -> Memory:
         """Store a memory, or count it towards the one that it repeats. Returns the stored one."""
@@ -116,6 +117,14 @@ class LocalStore:
         with transaction(self.db):
             self.index.clear()
             self.db.execute("DELETE FROM memories WHERE shelf = ?", [self.shelf])
+
+    def _rough_count(self) -> int:
+        """Counting takes as long as the shelf is, so for a long one the highest row number stands in."""
+        row = self.db.execute(
+            "SELECT count(*), (SELECT max(number) FROM memories) FROM (SELECT 1 FROM memories WHERE shelf = ? LIMIT ?)",
+            [self.shelf, COUNTED],
+        ).fetchone()
+        return int(row[0] if row[0] < COUNTED else row[1])
 
     def _delete(self, id: str) -> None:
         row = self.db.execute("SELECT number FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
