@@ -49,7 +49,7 @@ ZSH = """\
 @NOTICE@
 
 local place=wv
-local -a actions
+local -a wv_words
 while (( CURRENT > 2 )) && [[ "$place $words[2]" == (@PLACES@) ]]; do
     place+=" $words[2]"
     shift words
@@ -152,9 +152,9 @@ def zsh_cases(place: Place) -> Iterator[str]:
         specs.append(f"{option.flag}[{summary}]{value * option.takes_value}")
     if place.words:
         described = (f"{word}:{summary}".removesuffix(":") for word, summary in place.words.items())
-        yield "        actions=(" + "".join(f"\n            {quote(word)}" for word in described) + "\n        )"
+        yield "        wv_words=(" + "".join(f"\n            {quote(word)}" for word in described) + "\n        )"
         commands = "; _command_names -e" if place.name == "wv" else ""
-        specs.append(f"1: :{{_describe action actions{commands}}}")
+        specs.append(f"1: :{{_describe subcommand wv_words{commands}}}")
     else:
         specs.append("*:file:_files")
     yield "        _arguments" + "".join(f" \\\n            {quote(spec)}" for spec in specs) + " ;;"

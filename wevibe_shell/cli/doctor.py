@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
         kept = salvage(arguments.salvage)
         said = f"Salvaged {count_of(kept, 'memory', 'memories')}"
         return print_json({"salvaged": kept}) if arguments.json else print(said)
-    checks = [check._replace(found=redact(check.found), cure=redact(check.cure)) for check in all_checks()]
+    checks = [check._replace(found=redact(check.found)) for check in all_checks()]
     healthy = all(check.status != "broken" for check in checks)
     if arguments.json:
         print_json({"ok": healthy, "checks": [check._asdict() for check in checks]})

@@ -74,8 +74,8 @@ def check_permissions() -> Iterator[Check]:
             "permissions", f"you cannot write to {locked[0]}", "make it yours and writable, or set WEVIBE_HOME"
         )
     elif shared := [path for path in paths if os.stat(path).st_mode & 0o077]:
-        # Inside a private folder, a file's own mode lets nobody in.
-        report = broken if state in shared else warning
+        # It takes both the folder's mode and the file's to let someone in.
+        report = broken if {state, database_path()} <= set(shared) else warning
         yield report("permissions", f"{shared[0]} is not private", f"run `chmod -R go-rwx {shlex.quote(state)}`")
     else:
         yield ok("permissions", f"{state} is private" if paths else f"{state} is not made yet")

@@ -8,7 +8,7 @@ from typing import Any
 
 Keys = Sequence[str | int]
 
-STRING = r'"(?:[^"\\\n]|\\.)*+"'
+STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # One that is not closed matches too, or the search would take quadratic time.
 COMMENT = r"//[^\r\n]*|/\*.*?\*/"
 GAP = rf"(?:\s|{COMMENT})*+"
 TOKEN = re.compile(rf"{GAP}({STRING}|[\w.+-]+|.)", re.DOTALL)

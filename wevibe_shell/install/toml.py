@@ -1,6 +1,7 @@
 """The operations of jsonc.py, for TOML."""
 
 import tomllib
+from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
@@ -30,7 +31,20 @@ def replace(text: str, keys: Keys, value: Any) -> str:
 def delete(text: str, keys: Keys) -> str:
     document = tomlkit.parse(text)
     del _find(document, keys[:-1])[keys[-1]]
-    return document.as_string()
+    return _with_comments(text, document.as_string())
+
+
+def _with_comments(old: str, new: str) -> str:
+    """To tomlkit, the comments above a table belong to the one before it, and go when that does."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    lines = []
+    for change, start, end, first, last in SequenceMatcher(None, before, after).get_opcodes():
+        lines += after[first:last]
+        if change != "equal":
+            lines += [
+                line for line in before[start:end] if line.lstrip().startswith("#") and line not in after[first:last]
+            ]
+    return "".join(lines)
 
 
 def _find(node: Any, keys: Keys) -> Any:

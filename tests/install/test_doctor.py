@@ -1,0 +1,109 @@
+"""`wv doctor` on set-ups that are broken in each way, and its cures."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.install.helpers import path_of, program, set_up, tree
+from wevibe_shell.store.salvage import PAGE, intact_records
+
+SECRET = "ghp" + "_" + "a1B2c3D4e5F6" * 3
+LESSONS = 60
+
+
+def troubles(project, **options):
+    """The checks that are not ok, by name."""
+    done = project.wv("doctor", "--json", **options)
+    report = json.loads(done.stdout)
+    found = {check["name"]: check for check in report["checks"] if check["status"] != "ok"}
+    assert done.returncode == (not report["ok"]) == any(check["status"] == "broken" for check in found.values())
+    assert all(check["cure"] for check in found.values()) and done.stderr == ""
+    assert SECRET not in done.stdout and "lesson" not in done.stdout
+    return found
+
+
+def follow(project, check):
+    done = project.run("sh", "-c", re.search("`(.*)`", check["cure"])[1])
+    assert done.returncode == 0, done.stderr
+
+
+def fill(project):
+    """Some of the memories are too long for one page."""
+    lessons = [{"text": f"lesson {number} " + "größer " * (number % 3 * 170)} for number in range(LESSONS)]
+    project.green("memory", "import", "-", input="\n".join(map(json.dumps, lessons)))
+    return project.memories()
+
+
+def test_a_new_home_is_told_what_to_do_and_left_alone(world, project):
+    before = tree(world.home)
+    assert set(troubles(project)) == {"marker", "installs"} and tree(world.home) == before
+    world.env |= path_of(set_up(project), world.env["PATH"])
+    assert troubles(project) == {}
+    other = program(world.folder / "other/wv", "#!/bin/sh\n")
+    assert "shadows" in troubles(project, env=path_of(other.parent, world.env["PATH"]))["wv"]["found"]
+    (world.home / ".bashrc").write_text("alias wv=wvWare\n")
+    found = troubles(project)
+    assert set(found) == {"shell", "wv"} and ".bashrc shadows wv" in found["wv"]["found"]
+    (world.home / ".bashrc").write_text("")
+    follow(project, found["shell"])
+    project.green("status")
+    world.state.chmod(0o755)
+    assert troubles(project)["permissions"]["status"] == "warning"
+    (world.state / "wv.db").chmod(0o644)
+    assert troubles(project)["permissions"]["status"] == "broken"
+    follow(project, troubles(project)["permissions"])
+    assert troubles(project) == {}
+
+
+def test_it_works_when_everything_is_broken(world, project):
+    set_up(project)
+    world.configure(f'inject_char_buget = 1\n"{SECRET}" = 1\n[shell]\ntool = []')
+    assert re.search("inject_char_buget, .*shell.tool$", troubles(project)["settings"]["found"])
+    world.configure(f"key = {SECRET}")
+    project.write({".wevibe/project.toml": "private = 3"})
+    (world.state / "wv.db").write_text("no database" * 100)
+    next(world.state.glob("installed/*")).write_text("{")
+    broken = {name for name, check in troubles(project).items() if check["status"] == "broken"}
+    assert broken == {"settings", "marker", "store", "installs"}
+    assert project.red("doctor").stdout.count("cannot parse") == 1
+
+
+def test_a_newer_store_is_named_and_untouched(world, project):
+    project.green("status")
+    world.sql("PRAGMA user_version = 999")
+    before = (world.state / "wv.db").read_bytes()
+    assert "newer wv" in troubles(project)["store"]["found"] and (world.state / "wv.db").read_bytes() == before
+
+
+@pytest.mark.parametrize("damage", ["header", "schema", "memories"])
+def test_the_advice_recovers_a_corrupt_store(world, project, damage):
+    memories = fill(project)
+    path = world.state / "wv.db"
+    data = bytearray(path.read_bytes())
+    start = {"header": 0, "schema": 100, "memories": data.index(b"lesson 30") // PAGE * PAGE}[damage]
+    data[start : start + 200] = b"\xff" * 200
+    path.write_bytes(data)
+    check = troubles(project)["store"]
+    assert "corrupt" in check["found"] and path.read_bytes() == data
+    follow(project, check)
+    assert "store" not in troubles(project) and next(world.state.glob("corrupt-*/wv.db")).read_bytes() == data
+    kept = project.memories()
+    assert all(memory in memories for memory in kept)
+    assert len(kept) == LESSONS if damage != "memories" else LESSONS - 5 <= len(kept) < LESSONS
+
+
+def test_salvage_reads_the_write_ahead_log_and_nothing_forgotten(world, project):
+    project.green("status")
+    with closing(sqlite3.connect(world.state / "wv.db")) as reviewer:
+        reviewer.execute("SELECT * FROM memories").fetchall()
+        forgotten, *memories = fill(project)
+        with reviewer:
+            reviewer.execute("PRAGMA secure_delete = ON")
+            reviewer.execute("DELETE FROM memories WHERE id = ?", [forgotten["id"]])
+        shutil.copytree(world.state, world.folder / "copy")
+    assert (world.folder / "copy/wv.db-wal").stat().st_size > PAGE
+    assert {record["id"] for record in intact_records(f"{world.folder}/copy/wv.db")} == {it["id"] for it in memories}
