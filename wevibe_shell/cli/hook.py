@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
 
-COMMANDS = ("start", "run", "step", "task-start", "task-done", "end")
+COMMANDS = ("start", "run", "step", "task-start", "task-done", "checkpoint", "stop", "end")
 WORDS = (*COMMANDS, "review", *HOSTS)
 
 

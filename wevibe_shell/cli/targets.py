@@ -7,6 +7,7 @@ from wevibe_shell.install.installer import Target
 
 TARGETS = {
     "shell": "wevibe_shell.install.shell",
+    "opencode": "wevibe_shell.hosts.opencode",
 }
 
 

@@ -11,6 +11,8 @@ from wevibe_shell.project.session import TERMINAL_PREFIX, Session, terminal_sess
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from wevibe_shell.project.project import Project
     from wevibe_shell.store.connection import Database
 
@@ -85,13 +87,14 @@ class Agent:
         *,
         folder: str = "",
         started: float | None = None,
+        edited: float | None = None,
         truncated: bool = False,
         interrupted: bool = False,
     ) -> bool:
         """Take in a shell command that has just ended. False if it was no build or test, or wv saw it already.
 
-        `folder` is where the shell began (default: the root). Leave `started` out unless it is later than every
-        edit that came before the command, as what is written after it counts as the run's own output.
+        `folder` is where the shell began (default: the root). What is written after `started` counts as the
+        run's own output, so a host that runs tools side by side gives the end of the latest other one as `edited`.
         """
         from wevibe_shell.hosts.builds import may_name_a_build
 
@@ -101,7 +104,7 @@ class Agent:
         from wevibe_shell.hosts.reported import Report, take_in
 
         folder = os.path.join(self.root, folder)
-        report = Report(command, folder, output, exit_code, started, ended, truncated, interrupted)
+        report = Report(command, folder, output, exit_code, started, edited, ended, truncated, interrupted)
         return take_in(self.db, self.project, self.session, self.lineage, report)
 
     def step(self, hold: bool = True) -> Step:
@@ -139,8 +142,35 @@ class Agent:
 
         return finish_task(self.db, self.project, self.session, "" if failed else summary, agent)
 
+    def findings_interval_ms(self) -> int:
+        """How often to make a checkpoint when nothing else does; 0 if findings are off."""
+        from wevibe_shell.findings import hooks
+
+        return hooks.interval_ms()
+
+    def checkpoint(self, deliver: "Callable[[str], object] | None" = None) -> None:
+        """Review the change, if findings are on. `deliver` is always called, with "" or with a block for the model.
+
+        The block is given once: it counts as delivered when `deliver` returns, so print and flush in there.
+        """
+        from wevibe_shell.findings import hooks
+
+        hooks.checkpoint(self.root, self.session.id)
+        if deliver:
+            with hooks.Delivery(self.root, self.session.id) as text:
+                if text:
+                    self.db.execute("INSERT INTO notices VALUES (?, ?)", (self.session.id, text))
+                deliver(text)
+
+    def stop(self) -> None:
+        """The host quits, and may resume the session later."""
+        from wevibe_shell.findings import hooks
+
+        hooks.shutdown(self.root, self.session.id)
+
     def end(self) -> None:
         """The session is gone for good: its block and queue go too. Not for one that can be resumed."""
         from wevibe_shell.gate.sessions import end_session
 
+        self.stop()
         end_session(self.db, self.session.id)

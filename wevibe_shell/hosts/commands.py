@@ -6,49 +6,67 @@ from wevibe_shell.hosts.agent import Agent, open_agent
 from wevibe_shell.hosts.events import read_event, required
 from wevibe_shell.settings import Table
 
-Answer = dict[str, object]
-
 
 def answer(command: str) -> None:
     event = read_event()
     session, directory = required(event, "session"), required(event, "directory")
-    agent = open_agent(event.get("host", "agent"), session, directory, event.get("parent", "") or None)
-    print(json.dumps({"active": True, **COMMANDS[command](agent, event)} if agent else {"active": False}))
+    if agent := open_agent(event.get("host", "agent"), session, directory, event.get("parent", "") or None):
+        COMMANDS[command](agent, event)
+    else:
+        _reply(active=False)
 
 
-def _start(agent: Agent, event: Table) -> Answer:
-    return {"root": agent.root, "files": agent.files()}
+def _reply(**fields: object) -> None:
+    print(json.dumps({"active": True, **fields}), flush=True)
 
 
-def _run(agent: Agent, event: Table) -> Answer:
+def _start(agent: Agent, event: Table) -> None:
+    _reply(root=agent.root, files=agent.files(), findings_interval_ms=agent.findings_interval_ms())
+
+
+def _run(agent: Agent, event: Table) -> None:
     observed = agent.report_run(
         required(event, "command"),
         event.get("output", ""),
         event.get("exit_code", 0) if "exit_code" in event.values else None,
         folder=event.get("folder", ""),
         started=event.get("started", 0.0) or None,
+        edited=event.get("edited", 0.0) or None,
         truncated=event.get("truncated", False),
         interrupted=event.get("interrupted", False),
     )
-    return {"observed": observed}
+    _reply(observed=observed)
 
 
-def _step(agent: Agent, event: Table) -> Answer:
+def _step(agent: Agent, event: Table) -> None:
     step = agent.step(event.get("hold", True))
-    return {"block": step.block, "notes": step.notes, "waiting": step.waiting}
+    _reply(block=step.block, notes=step.notes, waiting=step.waiting)
 
 
-def _task_start(agent: Agent, event: Table) -> Answer:
-    return {"queued": agent.start_task(required(event, "task"))}
+def _task_start(agent: Agent, event: Table) -> None:
+    _reply(queued=agent.start_task(required(event, "task")))
 
 
-def _task_done(agent: Agent, event: Table) -> Answer:
-    return {"memory": agent.finish_task(event.get("summary", ""), event.get("agent", ""), event.get("failed", False))}
+def _task_done(agent: Agent, event: Table) -> None:
+    _reply(memory=agent.finish_task(event.get("summary", ""), event.get("agent", ""), event.get("failed", False)))
 
 
-def _end(agent: Agent, event: Table) -> Answer:
+def _checkpoint(agent: Agent, event: Table) -> None:
+    if event.get("deliver", True):
+        agent.checkpoint(lambda text: _reply(findings=text))
+    else:
+        agent.checkpoint()
+        _reply(findings="")
+
+
+def _stop(agent: Agent, event: Table) -> None:
+    agent.stop()
+    _reply()
+
+
+def _end(agent: Agent, event: Table) -> None:
     agent.end()
-    return {}
+    _reply()
 
 
 COMMANDS = {
@@ -57,5 +75,7 @@ COMMANDS = {
     "step": _step,
     "task-start": _task_start,
     "task-done": _task_done,
+    "checkpoint": _checkpoint,
+    "stop": _stop,
     "end": _end,
 }

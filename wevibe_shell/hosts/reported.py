@@ -32,6 +32,7 @@ class Report(NamedTuple):
     output: str
     exit_code: int | None
     started: float | None
+    edited: float | None
     ended: float
     truncated: bool
     interrupted: bool
@@ -55,7 +56,7 @@ def sight(project: Project, build: Build, report: Report) -> Sighting | None:
     transcript = Transcript()
     transcript.add(1, report.output.encode(errors="replace"))
     in_doubt = report.truncated or transcript.truncated or not build.exact
-    started = report.started if report.started and build.starts_at_once else report.ended
+    started = max(report.started, report.edited or 0) if report.started and build.starts_at_once else report.ended
     run = Run(
         argv=build.argv,
         directory=os.path.realpath(build.folder),

@@ -70,6 +70,7 @@ def _injected(db: Database, project: Project) -> list[str]:
     query = (
         "SELECT DISTINCT text FROM candidates WHERE state IN ('accepted', 'withdrawn')"
         " AND (root = :root OR session IN (SELECT id FROM sessions WHERE root = :root))"
+        " UNION SELECT text FROM notices JOIN sessions ON id = session WHERE root = :root"
     )
     texts = [row[0] for row in db.execute(query, {"root": project.root})]
     # Blocking a memory wipes its candidates, also those that were injected before.

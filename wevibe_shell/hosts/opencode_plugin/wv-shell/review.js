@@ -1,0 +1,119 @@
+// Puts the questions of `wv hook review` to the person.
+import { spawn } from "node:child_process"
+import { createInterface } from "node:readline"
+import { pagesOf } from "./pages.js"
+import { WV } from "./paths.js"
+
+// An answer that comes sooner was typed for something else, or by a key that is held down.
+const READING_MS = 400
+const NEXT = "Next page"
+const BACK = "Previous page"
+const HINTS = {
+  deny: "not in this session",
+  accept: "hand this text to the agent",
+  block: "never offer it again",
+  report: "block it, and tell its source why",
+}
+
+const optionOf = (value) => ({
+  value,
+  title: value[0].toUpperCase() + value.slice(1).replace("_", " "),
+  description: HINTS[value],
+})
+
+// `screen` has select, prompt, clear, toast and renderer. Returns the function that ends the review.
+export function startReview(screen, directory) {
+  const child = spawn(WV, ["hook", "review"], { cwd: directory })
+  let question
+  const withdraw = () => question?.withdraw()
+  const restart = () => question?.restart()
+  const hear = async (message) => {
+    if (message.event === "withdraw") withdraw()
+    if (message.message) screen.toast(`wv: ${message.message}`)
+    if (message.event !== "ask") return
+    const asked = (question = new Question(screen, message))
+    const answer = await asked.answer()
+    if (!asked.withdrawn) child.stdin.write(`${JSON.stringify({ id: message.id, digest: message.digest, ...answer })}\n`)
+  }
+  // A dialog that fails must not stay the live reviewer, or turns would wait for it.
+  const stop = () => void child.stdin.end()
+  createInterface(child.stdout).on("line", (line) => hear(JSON.parse(line)).catch(stop))
+  createInterface(child.stderr).on("line", screen.toast)
+  child.stdin.on("error", () => {})
+  child.on("error", () => {}).on("close", withdraw)
+  screen.renderer.on("resize", restart)
+  return () => (screen.renderer.off("resize", restart), stop())
+}
+
+class Question {
+  withdrawn = false
+  #screen
+  #card
+  #open = false
+  #resized = false
+
+  constructor(screen, card) {
+    this.#screen = screen
+    this.#card = card
+  }
+
+  withdraw() {
+    this.withdrawn = true
+    if (this.#open) this.#screen.clear()
+  }
+
+  // Pages that were laid out for another size may have been cut off.
+  restart() {
+    this.#resized = true
+    if (this.#open) this.#screen.clear()
+  }
+
+  // Undefined leaves it undecided.
+  async answer() {
+    let answer
+    do {
+      this.#resized = false
+      answer = await this.#decide()
+    } while (this.#resized && !this.withdrawn)
+    return answer
+  }
+
+  async #decide() {
+    const choice = await this.#read()
+    if (choice !== "report") return choice && { choice }
+    const reason = await this.#select("wv: why?", this.#card.reasons)
+    const note = reason && (await this.#show(() => this.#screen.prompt("wv: a note for its source (optional)")))
+    return note === undefined ? undefined : { choice, reason, note }
+  }
+
+  // Accept is on the last page only, which is reached through all the others.
+  async #read() {
+    const { choices, waiting } = this.#card
+    const pages = pagesOf(this.#card, this.#screen.renderer)
+    if (!pages.length) return void this.#screen.toast("wv: this terminal is too small to show a memory")
+    for (let at = 0; ; ) {
+      const place = [pages.length > 1 && `page ${at + 1} of ${pages.length}`, waiting > 1 && `${waiting - 1} more`]
+      const heading = ["wv: this may help", ...place.filter(Boolean)].join(" · ")
+      const offered = at + 1 < pages.length ? [NEXT, ...choices.filter((choice) => choice !== "accept")] : choices
+      const picked = await this.#select([heading, ...pages[at]].join("\n"), at ? [...offered, BACK] : offered)
+      if (picked !== NEXT && picked !== BACK) return picked
+      at += picked === NEXT ? 1 : -1
+    }
+  }
+
+  async #select(title, values) {
+    for (;;) {
+      const shownAt = performance.now()
+      const picked = await this.#show(() => this.#screen.select(title, values.map(optionOf)))
+      if (picked === undefined || performance.now() - shownAt >= READING_MS) return picked
+    }
+  }
+
+  async #show(dialog) {
+    if (this.withdrawn) return undefined
+    this.#open = true
+    const answer = await dialog()
+    this.#open = false
+    return answer
+  }
+}
