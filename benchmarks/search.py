@@ -77,7 +77,7 @@ def _origin(dice):
 
 
 def memories(count, seed=0, without=""):
-    """Seven in ten are captured fixes, two are task summaries and one is a lesson. `without` names a set to leave out."""
+    """Seven in ten are captured fixes, two are task summaries and one is a lesson. `without` is a set to omit."""
     dice = random.Random(seed)
     for number in range(count):
         kind, failure = dice.random(), None

@@ -34,6 +34,7 @@ SAME_CAUSE = [
         javascript("TypeError: load.mockReturnValue is not a function", **IN_JS_TEST),
         javascript("TypeError: api.save.mockResolvedValue is not a function", **IN_JS_TEST),
     ),
+    (javascript("RangeError: Invalid time value"), javascript("Invalid time value")),
     (javascript("TypeError: rows is not iterable"), javascript("TypeError: settings is not iterable")),
     (tsc("TS18046", "'e' is of type 'unknown'."), tsc("TS18046", "'error' is of type 'unknown'.")),
     (
@@ -105,6 +106,8 @@ TEST_FIRST = [
     javascript("ReferenceError: parseDate is not defined", **IN_JS_TEST),
     javascript("Cannot find module '../src/tax' from 'test/it.test.js'", **IN_JS_TEST),
     javascript("Error: not implemented"),
+    javascript('Error: expected 200 "OK", got 404 "Not Found"', **IN_JS_TEST),
+    javascript("TestingLibraryElementError: Unable to find an element with the text: Save.", **IN_JS_TEST),
     tsc("TS2304", "Cannot find name 'slugify'."),
     tsc("TS2305", "Module '\"./tax\"' has no exported member 'rate'."),
     tsc("TS2339", "Property 'push' does not exist on type 'Stack'."),

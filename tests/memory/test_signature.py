@@ -35,7 +35,9 @@ def test_any_text_gives_a_small_signature(text):
     assert "\n" not in signature.summary
 
 
-@pytest.mark.parametrize("message", ["exit status 1", "Error: failed", "1 failing", "test failed"])
+@pytest.mark.parametrize(
+    "message", ["exit status 1", "Error: failed", "2 failed, 3 passed", "SyntaxError: invalid syntax"]
+)
 def test_a_message_that_says_nothing_is_bare(message):
     assert signature_of(Failure("command", "make", message), "").bare
 
@@ -68,6 +70,8 @@ def test_a_library_that_refuses_with_an_assertion_names_a_cause():
         (rustc("E0433", "failed to resolve: use of undeclared type `Cart`"), "Cart"),
         (rustc("E0599", "no method named `add` found for struct `Cart` in the current scope"), "add"),
         (rustc("E0609", "no field `tax` on type `Cart`"), "tax"),
+        (Failure("ruff", "F821", "Undefined name `total`"), "total"),
+        (Failure("mypy", "name-defined", 'Name "total" is not defined'), "total"),
         (python("KeyError: 'total'"), None),
         (python("assert 1 == 2"), None),
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wevibe_shell.memory.sentences import is_compiler_code
 from wevibe_shell.runners.model import Failure
 
 MAX_LINE = 400
@@ -23,7 +24,7 @@ def excerpt_of(failure: Failure) -> str:
     # A tool may introduce the error with a hint, as Jest does with "The error below may be caused by ...".
     if " below " in first and (errors := [line for line in rest if re.match(r"\w*Error: ", line)]):
         first, rest = errors[0][:MAX_LINE], [first, *(line for line in rest if line != errors[0])]
-    if failure.code and failure.code not in first:
+    if failure.code and is_compiler_code(failure.code) and failure.code not in first:
         first = f"{failure.code}: {first}"
     return "\n".join([first, *(line[:MAX_LINE] for line in dict.fromkeys(rest))][:MAX_LINES])[:MAX_EXCERPT]
 

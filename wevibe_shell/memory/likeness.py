@@ -30,7 +30,7 @@ SAME_MISSING = Likeness(0.85, "Same missing name")
 SAME_STAND_IN = Likeness(0.8, "Same unexpected type")
 SAME_ADVICE = Likeness(0.75, "Same error and advice, with other types")
 SAME_FAMILY = Likeness(0.72, "Same error, about a related name")
-NAMED_IN_LESSON = Likeness(0.7, "Like error, and the memory names this case too")
+NAMED_IN_LESSON = Likeness(0.7, "Similar error, and the memory names this case too")
 
 
 def likeness(asked: Signature, stored: Signature, lesson: str, same_project: bool) -> Likeness | None:
@@ -58,22 +58,23 @@ def _same_wording(one: Shape, other: Shape) -> bool:
         # Under one compiler code, the same advice outweighs one word, as in "use of" and "borrow of moved value".
         differing = sum(ours != theirs for ours, theirs in zip_longest(one.words, other.words))
         return bool(one.advice & other.advice) and differing <= one.compiled
-    return one.words == other.words and len(one.notes & other.notes) >= MIN_NOTES_SHARED * min(
-        len(one.notes), len(other.notes)
-    )
+    fewest_notes = min(len(one.notes), len(other.notes))
+    return one.words == other.words and len(one.notes & other.notes) >= MIN_NOTES_SHARED * fewest_notes
 
 
 def _values_likeness(one: Shape, other: Shape, lesson: str) -> Likeness | None:
     if one.forms != other.forms or one.causes != other.causes or _is_about_other_names(one, other, lesson):
         return None
+    if one.types == other.types and one.names == other.names:
+        return SAME
     if one.types == other.types:
-        return SAME if one.names == other.names else None if _is_all_names(one) else OTHER_NAMES
+        return None if _is_all_names(one) else OTHER_NAMES
     if one.stand_in and one.stand_in == other.stand_in:
         return SAME_STAND_IN
     if _same_advice(one, other):
         return SAME_ADVICE
     new_types = {text for _, text in set(one.types) - set(other.types)}
-    if len(one.types) == len(other.types) and all(is_compound(text) and _names(lesson, text) for text in new_types):
+    if len(one.types) == len(other.types) and all(is_compound(text) and _speaks_of(lesson, text) for text in new_types):
         return NAMED_IN_LESSON
     return None
 
@@ -94,13 +95,13 @@ def _missing_likeness(
     any_owner = not (names.is_global(one.owner) or names.is_global(other.owner))
     in_one_library = bool(asked.library) and asked.library == stored.library
     same_owner = one.owner == other.owner or in_one_library or (any_owner and is_public)
+    if not same_owner:
+        return NAMED_IN_LESSON if one.name == other.name and _speaks_of(lesson, f"{one.owner}.{one.name}") else None
     if one.name == other.name:
-        return SAME_MISSING if same_owner else NAMED_IN_LESSON if _names(lesson, f"{one.owner}.{one.name}") else None
-    if same_owner and is_public and family_of(one.name) == family_of(other.name):
+        return SAME_MISSING
+    if is_public and family_of(one.name) == family_of(other.name):
         return SAME_FAMILY
-    if same_owner and _names(lesson, one.name) and _names(lesson, other.name):
-        return NAMED_IN_LESSON
-    return None
+    return NAMED_IN_LESSON if _speaks_of(lesson, one.name) and _speaks_of(lesson, other.name) else None
 
 
 def family_of(name: str) -> str:
@@ -134,10 +135,10 @@ def _advice_agrees(one: Shape, other: Shape) -> bool:
 
 def _is_about_other_names(one: Shape, other: Shape, lesson: str) -> bool:
     """A name that the lesson speaks of is part of the cause."""
-    spoken_of = [name for name in other.names if name not in one.names and len(name) > 2 and _names(lesson, name)]
+    spoken_of = [name for name in other.names if name not in one.names and len(name) > 2 and _speaks_of(lesson, name)]
     return any(is_compound(name) or not is_common(name) for name in spoken_of)
 
 
-def _names(lesson: str, name: str) -> bool:
+def _speaks_of(lesson: str, name: str) -> bool:
     prose = re.sub(NOT_PROSE, "", lesson) if "\nIn: " in lesson else lesson
     return name in prose and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", prose))

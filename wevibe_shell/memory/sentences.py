@@ -26,16 +26,18 @@ class Sentences(NamedTuple):
 
 
 def split_message(text: str, language: str) -> Sentences:
-    first, *rest = text.split("\n")
+    first, *rest = text.replace("‘", "'").replace("’", "'").split("\n")
     kind, line = split_label(first)
+    if not kind and re.fullmatch(r'"[^"]* [^"]*"', line):  # a string that was thrown
+        line = line[1:-1]
     if rest and (not line or re.fullmatch(r"\W*(?:\w+ ?){1,2}:", line)):  # no more than a heading
         line, *rest = rest
     if language == "rust" and (value := _error_value(line)):
         kind, line = "Err", value
     ends = r"(?<=[\w'\"`)\]][.?!]) +(?=[A-Z`(])|[:;,] (?=" + ADVICE + ")"
     is_rustc = language == "rust" and is_compiler_code(kind)
-    if is_rustc:
-        ends = r"(?<!help)(?<!note): (?=[a-z]|`[^`]*` [a-z])|, (?=help: |move occurs)"  # the short format has labels on this line
+    if is_rustc:  # its short format has the labels on the first line
+        ends = r"(?<!help)(?<!note): (?=[a-z]|`[^`]*` [a-z])|, (?=help: |move occurs)"
     head, *others = (part.strip() for sentence in [line, *rest] for part in re.split(ends, sentence))
     others = [other for other in others if other and not re.match(NOISE, other)]
     mismatch = next((other for other in others if re.match(r"expected .*, found ", other)), "")
@@ -55,7 +57,7 @@ def split_label(line: str) -> tuple[str, str]:
 
 
 def is_compiler_code(kind: str) -> bool:
-    return kind[-4:].isdigit()
+    return kind.startswith(("E", "TS")) and kind[-4:].isdigit()
 
 
 def _error_value(line: str) -> str:

@@ -13,10 +13,17 @@ from wevibe_shell.memory.vocabulary import Vocabulary, vocabulary
 from wevibe_shell.memory.words import GRAMMAR
 
 ASSERTION = (
-    r"assert\b|assertion\b|expect\(|expected .* to |Expected values to |The expression evaluated|Snapshot .* mismatch"
-    r"|DID NOT |Missing expected |test did not panic|snapshot"
+    r"(?i)^(?:assert(?:ion)?\b|expect\(|expected .*to |the expression evaluated|snapshot|did not |missing expected )"
+    r"|\bexpected\b.*\b(?:got|but was|actual)\b|\bwant\b|not equal:|failed asserting|did not panic|unable to find an? (?:\w+ )?element"
 )
-UNWRITTEN = r"(?i)not (?:yet )?implemented|todo\b|unimplemented|test failed|.*\bexit(?:ed)? (?:with )?(?:status|code)"
+COMPARISON = r"^$|^assert|are (?:different|not )|Not equal"
+HINT = r"(?m)^(?:If it should|Matcher error).*"  # a runner's word on an assertion that was written wrongly
+# Work that is not done yet, a slip of the keyboard, and a mere tally.
+NO_CAUSE = (
+    r"(?i)not (?:yet )?implemented|todo\b|unimplemented|cannot find symbol"
+    r"|invalid syntax|expression expected|expected ['`]\W['`]|'\W' (?:expected|was never closed)"
+    r"|test failed|.*\bexit(?:ed)? (?:with )?(?:status|code)|.*\b\d+ (?:pass|fail)(?:ed|ing)\b|\W*\d+ problems"
+)
 # In a message that says this, the name is the cause.
 ABSENT = (
     r"(?i)not (?:be )?found|no such|not find|missing|unknown (?!')|unrecogni[sz]ed|not installed|not set|not exist"
@@ -57,12 +64,10 @@ class Shape(NamedTuple):
 def shape_of(evidence: Evidence) -> Shape:
     message = split_message(evidence.text, evidence.language)
     if _is_assertion(message, evidence):
-        hint = next(
-            (line for line in evidence.text.split("\n")[1:] if re.match("If it should|Matcher error", line)), ""
-        )
+        hint = re.search(HINT, evidence.text)
         if not hint:
             return Shape("assertion", bare=True)
-        message = Sentences("assertion", hint, hint.replace('"', " "), [], [])
+        message = Sentences("assertion", hint[0], hint[0].replace('"', " "), [], [])
     names = vocabulary(evidence.language)
     shape = _read(message, names)
     if evidence.site in ("test", "") and not shape.advice and re.search(STUB, message.head):
@@ -71,15 +76,13 @@ def shape_of(evidence: Evidence) -> Shape:
         shared = portable(missing, evidence)
         culprit = shared.owner if shared and shared.owner in names.stand_ins else ""
         return shape._replace(missing=shared or missing, bare=shared is None, culprit=culprit)
-    return shape._replace(bare=_says_too_little(shape) or bool(re.match(UNWRITTEN, message.head)))
+    return shape._replace(bare=_says_too_little(shape) or bool(re.match(NO_CAUSE, message.head)))
 
 
 def _is_assertion(message: Sentences, evidence: Evidence) -> bool:
-    if message.kind == "AssertionError":  # a library may use one to refuse a call
-        return evidence.site != "library" or bool(
-            re.search(r"^$|^assert|are (?:different|not )|Not equal", message.line)
-        )
-    return message.kind in ("", "Failed", "JestAssertionError") and bool(re.match(ASSERTION, message.line))
+    if "Assertion" in message.kind:  # a library may raise one to refuse a call
+        return evidence.site != "library" or bool(re.search(f"{ASSERTION}|{COMPARISON}", message.line))
+    return message.kind in ("", "Failed", "TestingLibraryElementError") and bool(re.search(ASSERTION, message.line))
 
 
 def _read(message: Sentences, names: Vocabulary) -> Shape:
@@ -124,4 +127,4 @@ def _says_too_little(shape: Shape) -> bool:
     if shape.lookup:
         return not shape.names
     content = sum(word not in FILLER for word in shape.words) + len(shape.types)
-    return content + bool(shape.kind and content) + bool(shape.notes and shape.kind) < 2
+    return content < (1 if shape.kind else 2)

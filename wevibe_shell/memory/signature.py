@@ -13,7 +13,7 @@ from wevibe_shell.runners.model import Failure
 
 # Raise this when a change gives some failure another shape or some memory other index terms. Stored signatures are
 # then derived again from their evidence, and indexes are rebuilt.
-VERSION = 2
+VERSION = 4
 MAX_SUMMARY = 160
 
 
@@ -37,7 +37,7 @@ class Signature(NamedTuple):
 
 @lru_cache(maxsize=512)
 def _shape(signature: Signature) -> Shape:
-    return shape_of(Evidence(*signature[-len(Evidence._fields) :]))
+    return shape_of(Evidence._make(signature[-len(Evidence._fields) :]))
 
 
 def signature_of(failure: Failure, key: str, own_names: frozenset[str] = frozenset()) -> Signature:

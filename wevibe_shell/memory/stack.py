@@ -32,12 +32,14 @@ def read_stack(failure: Failure) -> Stack:
         if not line.lstrip().startswith(("location:", "test at "))
         for found in re.finditer(FRAME, line[:500])
     ]
-    paths = [path for path in paths if not re.match(RUNNER, _library(path))] or ([failure.file] if failure.file else [])
+    paths = [path for path in paths if not re.match(RUNNER, _library(path))]
+    ran = bool(failure.test or paths) and not _is_diagnostic(failure)
+    paths = paths or ([failure.file] if failure.file else [])
     language = _language(failure.runner) or (_language(paths[0].rpartition(".")[2]) if paths else "")
     own = {path for path in [*paths, *failure.files] if not _library(path)}
     files = frozenset(re.sub(r"^test_|_test$", "", path.rpartition("/")[2].partition(".")[0]).lower() for path in own)
     folders = frozenset(folder for path in own for folder in path.split("/")[:-1])
-    if not paths or re.fullmatch(r"(?:TS|E)\d{4,5}", failure.code or "") or "\n --> " in failure.detail:
+    if not (paths and ran):
         return Stack(language, "", "", files, folders)
     innermost = paths[-1] if language == "python" else paths[0]
     library = _library(innermost)
@@ -45,9 +47,15 @@ def read_stack(failure: Failure) -> Stack:
     return Stack(language, site, library, files, folders)
 
 
+def _is_diagnostic(failure: Failure) -> bool:
+    """Whether a compiler or a linter reports it. Node's ERR_ codes come from a running program."""
+    has_code = bool(failure.code) and not (failure.code or "").startswith("ERR_")
+    return has_code or bool(re.search(r"(?m)^ *--> \S+\.rs:", failure.detail))
+
+
 @lru_cache(maxsize=1000)
 def _library(path: str) -> str:
-    if path.startswith(("/rustc/", "node:")) or "/.cargo/registry/" in path:
+    if path.startswith("/rustc/") or "/.cargo/registry/" in path:
         return "std"
     found = re.match(LIBRARY, path)
     return (found[1] or found[2] or found[3]) if found else ""

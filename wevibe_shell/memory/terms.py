@@ -42,7 +42,6 @@ def memory_terms(memory: Memory) -> list[str]:
 
 
 def probes(query: Query) -> list[Probe]:
-    """The most exact first."""
     asked = (query.signatures or signatures_in(query.text))[:MAX_SIGNATURES]
     found: list[Probe] = []
     for signature in asked:
@@ -68,7 +67,8 @@ def _signature_terms(signature: Signature, project: str) -> list[str]:
     if signature.bare:
         return [fingerprint(signature.digest, signature.key)]
     shape, digest = signature.shape, signature.digest
-    facets: list[tuple[object, ...]] = [(digest, project), (digest, shape.names, sorted(shape.notes)), (digest,)]
+    facets: list[tuple[object, ...]] = [(digest, project), (digest, shape.names, sorted(shape.notes))]
+    facets.append(shape.missing or (shape.words, shape.types, sorted(shape.forms), shape.causes))  # of any class
     facets += [(shape.kind, advice) for advice in sorted(shape.advice)[:2]]
     if shape.culprit or shape.stand_in:
         facets.append((shape.culprit or shape.stand_in,))

@@ -70,13 +70,13 @@ def on_topic(topic: Topic, memory: Memory, among: int) -> tuple[float, list[str]
     for sentence in topic.sentences:
         shared = sorted(sentence.keys() & held, key=lambda stem: (-sentence[stem], stem))
         words = list(dict.fromkeys(topic.spellings[stem] for stem in shared))
-        if len(words) < 2 - topic.is_keywords:
+        if not shared or (len(shared) < len(sentence) if topic.is_keywords else len(words) < 2):
             continue
         have = sum(sentence[stem] for stem in shared)
         share = have / (have + sum(min(sentence[stem], MAX_LACK) for stem in sentence.keys() - held))
         evidence = sum(max(0, sentence[stem] - chance) for stem in shared)
-        needed = floor + (share < NEARLY_ALL) * (crowd + FOR_TWO_WORDS * (len(words) == 2))
-        if len(shared) == len(sentence) if topic.is_keywords else share >= MIN_SHARE and evidence >= needed:
+        needed = floor + (crowd / 2 if share >= NEARLY_ALL else crowd + FOR_TWO_WORDS * (len(words) == 2))
+        if topic.is_keywords or (share >= MIN_SHARE and evidence >= needed):
             score = round(0.5 * share + 0.4 * evidence / (evidence + MIN_EVIDENCE), 2)
             best = max(best or (score, words), (score, words))
     return best

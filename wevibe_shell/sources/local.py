@@ -27,6 +27,8 @@ class LocalStore:
         self.index = Index(db, shelf)
 
     def search(self, query: Query) -> list[Match]:
+        if self.index.version() is None:  # nothing was ever stored, and a search should not have to write
+            return []
         self._renew_index()
         numbers = json.dumps(self.index.candidates(query))
         rows = self.db.execute(
@@ -56,7 +58,7 @@ class LocalStore:
         columns = [memory.date, memory.type, origin.fingerprint, origin.name, origin.private, *_repeat_hashes(memory)]
         with transaction(self.db):
             self._renew_index()
-            self._delete(memory.id)
+            self.remove(memory.id)
             inserted = self.db.execute(
                 "INSERT INTO memories (shelf, id, date, type, fingerprint, project, private, same_text, same_fix,"
                 " record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -98,7 +100,7 @@ class LocalStore:
     def forget(self, id: str) -> None:
         """Leave no trace. Inside a transaction, the caller must truncate the write-ahead log after its commit."""
         with transaction(self.db):
-            self._delete(id)
+            self.remove(id)
             self.index.purge()
         if not self.db.in_transaction:
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -126,7 +128,8 @@ class LocalStore:
         ).fetchone()
         return int(row[0] if row[0] < COUNTED else row[1])
 
-    def _delete(self, id: str) -> None:
+    def remove(self, id: str) -> None:
+        """Quicker than `forget`, but its terms linger in the file. Call it inside a transaction."""
         row = self.db.execute("SELECT number FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
         if row:
             self.db.execute("DELETE FROM memories WHERE number = ?", [row["number"]])
