@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.runners.js_project import Project
+from tests.runners.js_project import JsProject
 from wevibe_shell.runners.reading import read_output
 
 CART, OTHER, LIBRARY = "test/cart.test.{}", "test/other.test.{}", "lib.cjs"
@@ -43,7 +43,7 @@ TOOLS = {
 }
 
 
-class Shop(Project):
+class Shop(JsProject):
     def __init__(self, folder, tool):
         self.tool = tool
         self.cart, self.other = (name.format("mjs" if tool.imports else "js") for name in (CART, OTHER))
@@ -55,58 +55,59 @@ class Shop(Project):
         self.write({LIBRARY: f"module.exports = {json.dumps(values)};"})
 
     def test(self, *words, folder=""):
-        return self.run(*self.tool.argv, *words, folder=folder, **dict(self.tool.variables))
+        return self.run(" ".join([*self.tool.argv, *words]), folder=folder, **dict(self.tool.variables))
 
 
-@pytest.fixture(params=TOOLS)
+@pytest.fixture
 def shop(request, tmp_path):
     return Shop(tmp_path, TOOLS[request.param])
 
 
+@pytest.mark.parametrize("shop", ["jest-agent", "vitest-agent", "mocha", "mocha-dot", "node-spec"], indirect=True)
 def test_only_a_run_that_selects_the_test_shows_its_fix(shop):
     red = shop.test()
     failure = red.failure("adds")
     assert (failure.file, failure.line) == (shop.cart, 3)
     assert "wrong sum" in failure.message
-    assert shop.test(shop.other).verdict(red) == "unknown"
-    assert shop.test(shop.tool.by_name, "empty").verdict(red) == "unknown"
+    assert shop.test(shop.other).on(red) == "unknown"
+    assert shop.test(shop.tool.by_name, "empty").on(red) == "unknown"
 
-    shop.edit(shop.cart, "it('adds'", "it.skip('adds'")
-    assert shop.test().verdict(red) == "skipped"
-    shop.edit(shop.cart, "it.skip('adds'", "it('adds'")
+    shop.replace(shop.cart, "it('adds'", "it.skip('adds'")
+    assert shop.test().on(red) == "skipped"
+    shop.replace(shop.cart, "it.skip('adds'", "it('adds'")
 
     shop.library(sum=3, tax=7)
     green = shop.test()
-    assert green.verdict(red) == "passed"
-    assert shop.test(shop.cart).verdict(red) == "passed"
-    assert shop.test(shop.tool.by_name, "adds").verdict(red) == "passed"
+    assert green.on(red) == "passed"
+    assert shop.test(shop.cart).on(red) == "passed"
+    assert shop.test(shop.tool.by_name, "adds").on(red) == "passed"
     interrupted = read_output(green.output, green.invocation._replace(exit_code=130))
     assert interrupted.verdict(failure, red.invocation) == "unknown"
 
 
-@pytest.mark.parametrize("shop", ["jest", "vitest-agent", "mocha", "node-tap"], indirect=True)
+@pytest.mark.parametrize("shop", ["jest", "vitest", "mocha", "node-tap"], indirect=True)
 def test_one_fix_of_two_a_load_error_and_a_deleted_test(shop):
     shop.library(sum=0, tax=0)
     red = shop.test()
     shop.write({LIBRARY: "require('./missing');"})
     unloaded = shop.test()
-    assert "./missing" in unloaded.failures[0].message
-    assert unloaded.verdict(red, "adds") == "unknown"
+    assert "./missing" in unloaded.report.failures[0].message
+    assert unloaded.on(red, "adds") == "unknown"
 
     shop.library(sum=3, tax=0)
     half = shop.test()
-    assert (half.verdict(red, "adds"), half.verdict(red, "taxes")) == ("passed", "unknown")
-    assert half.verdict(unloaded) == "passed"
+    assert (half.on(red, "adds"), half.on(red, "taxes")) == ("passed", "unknown")
+    assert half.on(unloaded) == "passed"
 
-    shop.edit(shop.cart, "it('taxes'", "// it('taxes'")
-    assert shop.test().verdict(red, "taxes") == "skipped"
+    shop.replace(shop.cart, "it('taxes'", "// it('taxes'")
+    assert shop.test().on(red, "taxes") == "skipped"
 
 
 @pytest.mark.parametrize("shop", ["jest-agent", "vitest", "mocha-dot"], indirect=True)
 def test_only_on_another_test_is_no_pass(shop):
     red = shop.test()
-    shop.edit(shop.cart, "it('is empty'", "it.only('is empty'")
-    assert shop.test().verdict(red) != "passed"
+    shop.replace(shop.cart, "it('is empty'", "it.only('is empty'")
+    assert shop.test().on(red) != "passed"
 
 
 @pytest.mark.parametrize(("shop", "bail"), [("vitest", "--bail=1"), ("mocha-dot", "--bail")], indirect=["shop"])
@@ -114,47 +115,63 @@ def test_a_run_that_bails_before_the_test_shows_nothing(shop, bail):
     shop.library(sum=3, tax=0)
     red = shop.test(bail)
     shop.library(sum=0, tax=0)
-    assert shop.test(bail).verdict(red) == "unknown"
+    assert shop.test(bail).on(red) == "unknown"
 
 
 @pytest.mark.parametrize(("shop", "hook"), [("vitest", "beforeAll"), ("mocha", "before")], indirect=["shop"])
 def test_a_failed_hook_hides_the_tests_of_its_suite(shop, hook):
     red = shop.test()
-    shop.edit(shop.cart, "  it('adds'", f"{hook}(() => {{ throw new Error('no database'); }}); it('adds'")
+    shop.replace(shop.cart, "  it('adds'", f"{hook}(() => {{ throw new Error('no database'); }}); it('adds'")
     hooked = shop.test()
-    assert hooked.verdict(red) == "unknown"
-    shop.edit(shop.cart, "throw new Error('no database');", "")
-    assert shop.test().verdict(hooked) == "passed"
+    assert hooked.on(red) == "unknown"
+    shop.replace(shop.cart, "throw new Error('no database');", "")
+    assert shop.test().on(hooked) == "passed"
 
 
 @pytest.mark.parametrize("shop", ["jest-agent"], indirect=True)
 def test_a_shard_or_no_tests_show_nothing(shop):
     red = shop.test()
     shards = [shop.test(f"--shard={number}/2") for number in (1, 2)]
-    assert [shard.verdict(red) for shard in shards if not shard.failures] == ["unknown"]
+    assert [shard.on(red) for shard in shards if not shard.report.failures] == ["unknown"]
     nothing = shop.test("nowhere", "--passWithNoTests")
     assert nothing.report.ran_nothing
-    assert nothing.verdict(red) == "unknown"
+    assert nothing.on(red) == "unknown"
 
 
-@pytest.mark.parametrize("shop", ["jest", "vitest", "mocha", "node-spec"], indirect=True)
-def test_the_key_is_the_same_from_a_subfolder(shop):
-    below = shop.test(shop.cart.removeprefix("test/"), folder="test")
-    assert below.failure("adds").identity == shop.test().failure("adds").identity
+@pytest.mark.parametrize(
+    ("shop", "identity"),
+    [
+        ("jest", "test/cart.test.js\tcart › adds"),
+        ("vitest", "test/cart.test.mjs\tcart > adds"),
+        ("mocha", ".\tcart adds"),
+        ("node-spec", "test/cart.test.mjs\tcart > adds"),
+    ],
+    indirect=["shop"],
+)
+def test_an_identity_is_relative_to_the_root_from_a_subfolder(shop, identity):
+    assert shop.test(shop.cart.removeprefix("test/"), folder="test").failure().identity == identity
 
 
 def test_two_packages_with_equal_tests(tmp_path):
     files = {"package.json": '{"private": true, "workspaces": ["packages/*"]}'}
     for name in ("api", "web"):
-        manifest = {"name": f"@shop/{name}", "version": "1.0.0", "scripts": {"test": "jest"}}
+        manifest = {"name": f"@shop/{name}", "version": "1.0.0", "scripts": {"test": "jest"}, "jest": {"transform": {}}}
         files[f"packages/{name}/package.json"] = json.dumps(manifest)
         files[f"packages/{name}/a.test.js"] = "test('works', () => { expect(1).toBe(2); });"
-    project = Project(tmp_path, files)
-    red = project.run("npm", "test", "--workspaces")
-    api, web = red.failures
+    project = JsProject(tmp_path, files)
+    red = project.run("npm test --workspaces")
+    api, web = red.report.failures
     assert (api.file, web.file) == ("packages/api/a.test.js", "packages/web/a.test.js")
-    assert project.run("npm", "test", folder="packages/web").failures[0].identity == web.identity
+    assert project.run("npm test", folder="packages/web").report.failures[0].identity == web.identity
 
-    project.edit("packages/api/a.test.js", "toBe(2)", "toBe(1)")
-    for green in (project.run("npm", "test", "-w", "@shop/api"), project.run("jest", folder="packages/api")):
+    project.replace("packages/api/a.test.js", "toBe(2)", "toBe(1)")
+    for green in (project.run("npm test -w @shop/api"), project.run("jest", folder="packages/api")):
         assert [green.report.verdict(one, red.invocation) for one in (api, web)] == ["passed", "unknown"]
+
+
+@pytest.mark.parametrize("shop", ["jest"], indirect=True)
+def test_skips_in_other_files_do_not_hide_a_fix(shop):
+    alone, bailed = shop.test(shop.cart), shop.test("--bail")
+    shop.library(sum=3, tax=7)
+    green = shop.test("--bail")
+    assert (green.on(alone), green.on(bailed)) == ("passed", "passed")

@@ -12,6 +12,8 @@ from wevibe_shell.runners.model import Failure, Invocation, Verdict
 from wevibe_shell.runners.options import parse_arguments
 from wevibe_shell.runners.protocol import Reading, Section, detail_of
 
+KEPT_LINES = 100  # from each end of a test's output
+
 _LOGGED = re.compile(r" +([^\s:]+\.go):(\d{1,9}): ?(.*)")
 _FRAME = re.compile(r"\t(/\S+\.go):(\d{1,9})")
 _TESTIFY = re.compile(r"\s+Error: +\t(.*)")
@@ -55,6 +57,7 @@ def _parents(name: str) -> Iterator[str]:
 
 
 def _failure(section: Section, package: Package, name: str, lines: Sequence[str]) -> Failure:
+    lines = lines if len(lines) <= 2 * KEPT_LINES else [*lines[:KEPT_LINES], *lines[-KEPT_LINES:]]
     folder = _folder_of(package.name, section)
     logged = [found for found in map(_LOGGED.match, lines) if found]
     places = [(posixpath.join(folder, found[1]), int(found[2])) for found in logged]
@@ -65,7 +68,7 @@ def _failure(section: Section, package: Package, name: str, lines: Sequence[str]
         "go",
         f"{package.name}\t{name}",
         _message(lines, [found[3] for found in logged if found[3]]),
-        detail_of(line.removeprefix("    ") for line in lines[:200]),
+        detail_of(line.removeprefix("    ") for line in lines),
         test=f"{package.name} {name}" if name else None,
         name=name.partition("/")[0] or None,
         file=file,

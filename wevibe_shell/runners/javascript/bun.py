@@ -13,7 +13,8 @@ SEPARATOR = " > "
 
 _FILE = re.compile(r"(?:::group::)?(\S.*\.[cm]?[jt]sx?):(?: \(run #\d+\))?$")
 _RESULT = re.compile(r"(\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (.*)")
-_NOTES = re.compile(r"(?: \(attempt \d+\))?(?: \[[\d.]+m?s\])?$")
+_TIME = re.compile(r" \[[\d.]+m?s\]$")
+_ATTEMPT = re.compile(r" \(attempt \d+\)$")
 _RECAP = re.compile(r"\d+ tests? (?:skipped|todo|failed):$")
 _TOTAL = re.compile(r" *\d+ (?:pass|fail|skip|todo|errors?)$")
 _ERROR = re.compile(r"(?:error|\w*Error): ")
@@ -21,7 +22,7 @@ _UNHANDLED = "# Unhandled error between tests"
 
 
 def read(section: Section) -> list[Reading]:
-    runs = split_runs(section.lines, r"bun test v\d", r"Ran \d+ tests? across \d+ files?\.|Bailed out after \d")
+    runs = split_runs(section.lines, r"bun test v\d", r"Ran \d+ tests? across \d+ files?\.")
     watching = "--watch" in (section.arguments("bun") or ())
     return [_reading(section, run) for run in runs[-1 if watching else 0 :]]
 
@@ -59,7 +60,7 @@ def _reading(section: Section, run: Run) -> Reading:
         section,
         selection_of("bun", section),
         Count(totals.get("pass", 0) + totals.get("fail", 0), totals.get("skip", 0) + totals.get("todo", 0)),
-        finished=lines[-1].startswith("Ran "),
+        finished=run.ended and "pass" in totals,  # --bail leaves the totals out
         places=places,
         passed=frozenset(passed),
         skipped=frozenset(skipped),
@@ -72,8 +73,7 @@ def _reading(section: Section, run: Run) -> Reading:
 
 
 def _without_notes(text: str) -> str:
-    notes = _NOTES.search(text, max(len(text) - 40, 0))
-    return text[: notes.start()] if notes else text
+    return _ATTEMPT.sub("", _TIME.sub("", text))
 
 
 def _name(title: str) -> str:

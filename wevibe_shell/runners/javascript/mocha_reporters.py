@@ -150,6 +150,8 @@ def _stack_first(error: Sequence[str]) -> Sequence[str]:
 
 
 def _json(lines: Sequence[str], start: int, index: int) -> MochaRun | None:
+    if lines[index - 1][-1:] != "{":
+        return None
     stop = next((at for at in range(index, len(lines)) if not lines[at].startswith("  ")), len(lines))
     try:
         report = json.loads("\n".join(["{", *lines[index:stop], "}"]))

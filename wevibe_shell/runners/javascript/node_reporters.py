@@ -15,6 +15,8 @@ _TIME = re.compile(r" \([\d.]+ms\)(?= # |$)")
 _PLACE = re.compile(r"(.*):\d+:\d+$")
 _ONLY_SUBTESTS = re.compile(r"(\d{1,9}) subtests? failed$")
 
+Entry = tuple[str | None, str, list[str]]
+
 
 class Result(NamedTuple):
     titles: tuple[str, ...]
@@ -79,9 +81,7 @@ def read_spec(lines: Sequence[str], start: int, end: int) -> tuple[list[Result],
             results.append(Result(path, "passed"))
         else:
             printed = [line.removeprefix("ℹ ") for line in lines[max(after, index - PRINTED_LINES) : index]]
-            failed[text].append(
-                Result(path, "failed", printed=[line for line in printed if line[:2] != "  " or " at " in line])
-            )
+            failed[text].append(Result(path, "failed", printed=printed))
         after = index + 1
     entries, stop = _closing_list(lines, end + 1)
     for file, text, error in entries:
@@ -89,6 +89,8 @@ def read_spec(lines: Sequence[str], start: int, end: int) -> tuple[list[Result],
         if not note and not _ONLY_SUBTESTS.match(error[0]):
             result = failed[text].popleft() if failed[text] else Result((title,), "failed")
             results.append(result._replace(file=file, error=error))
+    # What is left failed without a listed error. It has not passed, even if another file has a test of that title.
+    results += [result._replace(state="skipped") for left in failed.values() for result in left]
     return results, stop
 
 
@@ -106,9 +108,6 @@ def read_dot(lines: Sequence[str], start: int) -> tuple[list[Result], int]:
         elif not note:
             trees.append([Result((title,), "failed", error=error)])
     return [result for tree in trees for result in tree], stop
-
-
-Entry = tuple[str | None, str, list[str]]
 
 
 def _closing_list(lines: Sequence[str], start: int) -> tuple[list[Entry], int]:
@@ -130,7 +129,9 @@ def _entries(lines: Sequence[str], index: int) -> tuple[list[Entry], int]:
             entries.append((file, line[2:], []))
             file = None
         elif line and not line.startswith("  "):
-            break
+            if not entries or entries[-1][2]:
+                break
+            entries[-1] = (entries[-1][0], f"{entries[-1][1][:4000]}\\n{line}", [])  # a line break, as TAP spells it
         elif entries:
             entries[-1][2].append(line[2:])
         index += 1

@@ -50,7 +50,8 @@ class Outcome(NamedTuple):
         count = self.places.get(parts_of(failure)[0])
         whole = count is not None and not (self.selection and self.selection.filters_tests)
         in_file = count.ran if count and whole else None
-        return failure._replace(ran=self.total.ran, ran_in_file=in_file, not_run=self.total.skipped)
+        bails = self.selection is not None and not self.selection.options.isdisjoint(("--bail", "-b"))
+        return failure._replace(ran=self.total.ran, ran_in_file=in_file, not_run=None if bails else self.total.skipped)
 
 
 def suites_of(place: str, title: str, separator: str) -> Iterable[str]:
@@ -109,12 +110,17 @@ class _Judge(NamedTuple):
         if run.selection and run.selection.filters_tests:
             return repeated and run.total.ran < (failure.ran or 0)
         if count and failure.ran_in_file is not None:
-            return count.ran < failure.ran_in_file or (count.skipped > 0 and self._skips_more(failure))
-        fewer = repeated and run.total.ran < (failure.ran or 0)
-        return fewer or ((count or run.total).skipped > 0 and self._skips_more(failure))
+            fewer = count.ran < failure.ran_in_file
+        else:
+            fewer = repeated and run.total.ran < (failure.ran or 0)
+        return fewer or ((count or run.total).skipped > 0 and self._skips_more(failure, repeated))
 
-    def _skips_more(self, failure: Failure) -> bool:
-        return self.run.total.skipped > (failure.not_run or 0)
+    def _skips_more(self, failure: Failure, repeated: bool) -> bool:
+        """A run that is wider than the earlier one is bound to skip more."""
+        if failure.ran is None or failure.not_run is None:
+            return False
+        comparable = repeated or sum(self.run.total) <= failure.ran + failure.not_run
+        return comparable and self.run.total.skipped > failure.not_run
 
     def _may_hold(self, failure: Failure) -> bool:
         """Whether a test of this title, in a run that names no files, can be taken for the one that failed."""
@@ -141,7 +147,8 @@ class _Judge(NamedTuple):
         scripts = {script_of(earlier), script_of(section.invocation)}
         same_settings = len(scripts) == 1 or (scripts == {None, "test"} and chosen.setup == typed.setup)
         found = bool(matching) or not before.paths or stacks.is_test_file(file)
-        return failure.folder == section.folder and same_settings and found and _is_plain(earlier)
+        plain = _is_plain(earlier) and _is_plain(section.invocation)
+        return failure.folder == section.folder and same_settings and found and plain
 
 
 def _is_plain(run: Invocation) -> bool:

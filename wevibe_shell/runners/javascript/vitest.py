@@ -20,7 +20,7 @@ _BANNER = re.compile(r"⎯+ (.+?) ⎯+$")
 _FAIL = re.compile(r" ?FAIL  +(\S.*)")
 _MARKED = re.compile(r"( +)([✓×❯↓□]) +(\S.*)")
 _FILE_COUNTS = re.compile(r" \((\d{1,9})(?: tests?)?((?: \| \d+ [a-z ]+)*)\)(?: \d+m?s)?(?: \d+ MB heap used)?$")
-_NOTES = re.compile(r"(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$")
+_NOTES = re.compile(r" \d+ms(?: \((?:retry|repeat) x\d+\)){0,2}(?: \d+ MB heap used)?$")
 _ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
 
 
@@ -97,10 +97,12 @@ class _Progress:
         self.skipped: set[str] = set()
         self.failed: Counter[tuple[str, str]] = Counter()
         place = ""
+        known: dict[str, str] = {}
         for marked in filter(None, map(_MARKED.match, lines)):
             indent, mark, text = marked.groups()
             if len(indent) == 1 and SEPARATOR in text:
-                place, _, text = split_label(text, section)
+                label, _, text = text.partition(SEPARATOR)
+                place = known.get(label) or known.setdefault(label, split_label(label, section)[0])
                 self.places.setdefault(place, None)
             elif len(indent) == 1:
                 place = self._add_file(text, section)
@@ -118,8 +120,7 @@ class _Progress:
         return place
 
     def _add_test(self, place: str, mark: str, text: str, whole_title: bool) -> None:
-        notes = _NOTES.search(text, max(len(text) - 60, 0))
-        title = text[: notes.start()] if notes else text
+        title = _NOTES.sub("", text)
         if mark in "×❯":
             self.failed[place, title.rpartition(SEPARATOR)[2]] += 1
         elif place and whole_title:

@@ -1,7 +1,7 @@
 """PHPUnit"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from wevibe_shell.runners import paths
@@ -29,19 +29,19 @@ def _reading(section: Section, run: Run) -> Reading:
     skipped = totals.get("Skipped", 0) + totals.get("Incomplete", 0)
     ran = totals.get("Tests", 0) - skipped
     failed = totals.get("Failures", 0) + totals.get("Errors", 0)
-    failures = [
-        _failure(section, head, lines)._replace(ran=ran, not_run=skipped) for head, lines in _defects(run.lines)
-    ]
+    failures = [_failure(section, head, lines) for head, lines in _defects(run.lines)]
     progress = [found for line in run.lines if line.endswith("%)") and (found := _PROGRESS.search(line))]
     stopped = failed > 0 and not (progress and progress[-1][1] == progress[-1][2])
     # A class or a data provider that fails keeps tests from running.
     finished = not stopped and len(failures) >= failed and all(failure.name for failure in failures)
+    if not stopped:
+        failures = [failure._replace(ran=ran, not_run=skipped) for failure in failures]
     judge = _Judge(section, ran, skipped)
     reading = Reading(failures, [run.span], red=failed > 0, tests_ran=ran > 0, ran_nothing=not (ran or failed))
     return reading._replace(unlisted=judge.verdict) if finished else reading
 
 
-def _defects(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
+def _defects(lines: Sequence[str]) -> list[tuple[str, list[str]]]:
     """The heading and text of each error and failure. Warnings, and risky and skipped tests, are listed alike."""
     defects: list[tuple[str, list[str]]] = []
     counts, number = False, 0
@@ -53,7 +53,7 @@ def _defects(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
             number += 1
         elif counts and defects and line not in ("--", "FAILURES!", "ERRORS!"):
             defects[-1][1].append(line)
-    return iter(defects)
+    return defects
 
 
 def _failure(section: Section, head: str, lines: list[str]) -> Failure:
@@ -83,11 +83,12 @@ class _Judge(NamedTuple):
     skipped: int
 
     def verdict(self, failure: Failure, earlier: Invocation) -> Verdict:
-        skips_more = self.skipped > (failure.not_run or 0)
+        skips_more = failure.not_run is not None and self.skipped > failure.not_run
         if self.section.repeats(failure, earlier):
             fewer = self.ran < (failure.ran or 0) and failure.name is not None
             return "skipped" if fewer or skips_more else "passed" if self.ran else "unknown"
-        return "passed" if self.ran and not skips_more and self._selects(failure) else "unknown"
+        wider = self.ran + self.skipped > (failure.ran or 0) + (failure.not_run or 0)
+        return "passed" if self.ran and (wider or not skips_more) and self._selects(failure) else "unknown"
 
     def _selects(self, failure: Failure) -> bool:
         words = self.section.arguments("phpunit")
