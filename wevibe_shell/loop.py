@@ -69,7 +69,8 @@ def _recall(db: Database, session: Session, tracker: Tracker, just_kept: list[Me
     from wevibe_shell.gate.recall import for_episodes
 
     project, known = tracker.sighting.project, {memory.id for memory in just_kept}
-    wanted = [item for item in for_episodes(db, project, tracker.repeated) if item.offer.match.memory.id not in known]
+    recalled = for_episodes(db, project, session.id, tracker.repeated, " ".join(tracker.sighting.invocation.argv))
+    wanted = [item for item in recalled if item.offer.match.memory.id not in known]
     with transaction(db):
         queued = enqueue(db, project, session.id, wanted)
         count(db, "recalls", bool(queued))

@@ -5,6 +5,8 @@ import time
 from wevibe_shell.episodes.expiry import any_idle, expire_idle, prune_notes
 from wevibe_shell.gate.evidence import settle
 from wevibe_shell.gate.sessions import prune_sessions, release
+from wevibe_shell.sources.pruning import prune_sources
+from wevibe_shell.sources.wake import any_due, start_sender
 from wevibe_shell.store.connection import Database, transaction
 from wevibe_shell.store.counters import count, totals
 
@@ -19,6 +21,8 @@ def end_episodes(db: Database, episodes: list[int], green: bool) -> None:
 
 def tidy(db: Database) -> None:
     """Writes only when something is due, so any command may call it."""
+    if any_due(db):
+        start_sender()
     now = time.time()
     since_pruned = int(now) - totals(db).get("pruned_at", 0)
     if any_idle(db, now) or abs(since_pruned) > PRUNE_EVERY_SECONDS:
@@ -26,4 +30,5 @@ def tidy(db: Database) -> None:
             end_episodes(db, expire_idle(db, now), green=False)
             prune_sessions(db, now)
             prune_notes(db)
+            prune_sources(db, now)
             count(db, "pruned_at", int(now) - totals(db).get("pruned_at", 0))

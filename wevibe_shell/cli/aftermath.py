@@ -16,13 +16,15 @@ def say(run: Run, message: str) -> None:
     os.write(2, f"{start}wv: {message}\n".encode(errors="replace"))
 
 
-def tell(db: Database, settings: Settings, run: Run, kept: list[Memory], queued: list[int]) -> None:
+def tell(db: Database, settings: Settings, run: Run, kept: list[Memory], queued: list[int], warning: str) -> None:
     if kept and person_on(2):
         fixes = "this fix" if len(kept) == 1 else f"{len(kept)} fixes"
         say(run, f"kept {fixes} (wv memory {f'show {kept[0].id}' if len(kept) == 1 else 'list'})")
-    if queued and can_ask_inline():
+    asks = bool(queued) and can_ask_inline()
+    waiting = f"{count_of(len(queued), 'memory awaits', 'memories await')} review by a person (wv review)"
+    if line := "; ".join(filter(None, (waiting if queued and not asks else "", warning))):
+        say(run, line)
+    if asks:
         from wevibe_shell.gate.reviewer import review
 
         review(db, settings.inject_char_budget, lambda candidate: candidate.id in queued)
-    elif queued:
-        say(run, f"{count_of(len(queued), 'memory awaits', 'memories await')} review by a person (wv review)")

@@ -22,7 +22,9 @@ from wevibe_shell.store.salvage import intact_records
 from wevibe_shell.text import count_of, visible
 
 # Modules with a function `checks() -> Iterable[Check]`, under the name that a fault in it is reported by.
-MORE_CHECKS: dict[str, str] = {}
+MORE_CHECKS: dict[str, str] = {
+    "sources": "wevibe_shell.cli.doctor_sources",
+}
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 
-from wevibe_shell.cli import memory_files
+from wevibe_shell.cli import memory_files, memory_share
 from wevibe_shell.cli.common import Here, add_json, print_json, print_table, require_person
 from wevibe_shell.cli.remember import lesson_from
 from wevibe_shell.errors import WvError
@@ -18,6 +18,8 @@ from wevibe_shell.memory.model import TYPES, Memory
 from wevibe_shell.memory.records import to_record
 from wevibe_shell.paths import remove, state_folder
 from wevibe_shell.project.session import person_present, why_no_person
+from wevibe_shell.sources.offered import blocked_elsewhere, find_anywhere
+from wevibe_shell.sources.source import LOCAL
 from wevibe_shell.store.connection import transaction
 from wevibe_shell.text import one_line
 
@@ -44,6 +46,7 @@ def configure(parser: ArgumentParser) -> None:
         action.set_defaults(run=run)
     add_json(actions.choices["show"])
     memory_files.configure(actions.add_parser)
+    memory_share.configure(actions.add_parser)
 
 
 def list_memories(arguments: Namespace) -> None:
@@ -53,6 +56,8 @@ def list_memories(arguments: Namespace) -> None:
     project = here.project.fingerprint if arguments.project == "." else arguments.project
     limit = arguments.limit or (None if arguments.json else TABLE_ROWS)
     memories = list(here.store.list(project, arguments.type, arguments.text, limit))
+    if not (project or arguments.type or arguments.text or arguments.limit):
+        memories += blocked_elsewhere(here.db)  # for their ids, which `unblock` needs
     blocked = blocked_ids(here.db)
     if arguments.json:
         print_json({"memories": [_as_json(here, memory, blocked, readable) for memory in memories]})
@@ -65,16 +70,17 @@ def list_memories(arguments: Namespace) -> None:
         ]
         shown = 5 if readable else 3
         print_table(("ID", "DATE", "TYPE", "PROJECT", "TEXT")[:shown], [row[:shown] for row in rows])
-        if len(memories) == limit and not arguments.limit:
+        if limit and len(memories) >= limit and not arguments.limit:
             print(f"These are the newest {limit}; --limit N lists more.")
 
 
 def show(arguments: Namespace) -> None:
     here = Here()
-    memory, blocked = here.store.find(arguments.id), blocked_ids(here.db)
+    (memory, source), blocked = find_anywhere(here.db, arguments.id), blocked_ids(here.db)
     if arguments.json:
-        return print_json(_as_json(here, memory, blocked, person_present()))
+        return print_json({**_as_json(here, memory, blocked, person_present()), "source": source})
     facts = {
+        "Source": source,
         "Type": memory.type + (", blocked" if memory.id in blocked else ""),
         "Date": memory.date,
         "Record": describe_record(memory.seen, evidence_of(here.db, memory.id)),
@@ -125,13 +131,13 @@ def edit(arguments: Namespace) -> None:
 
 def forget(arguments: Namespace) -> None:
     here = Here()
-    memory = here.store.find(arguments.id)
+    memory, source = find_anywhere(here.db, arguments.id)
     with transaction(here.db):
         erase(here.db, memory.id)
         here.store.forget(memory.id)
     if here.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         print("wv: the store is busy, so its write-ahead log holds the text until other runs end", file=sys.stderr)
-    print(f"Forgot {memory.id}.")
+    print(f"Forgot {memory.id}." + ("" if source == LOCAL else f" Its source, {source}, still holds it."))
 
 
 def unblock_memory(arguments: Namespace) -> None:

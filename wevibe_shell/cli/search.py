@@ -1,5 +1,6 @@
 """`wv search`"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from wevibe_shell.cli.common import Here, add_json, add_log_options, command_of, print_json, print_table, read_log
@@ -12,6 +13,7 @@ from wevibe_shell.redact import redact_argv
 from wevibe_shell.runners.keys import failure_key
 from wevibe_shell.runners.model import Invocation
 from wevibe_shell.runners.reading import read_output
+from wevibe_shell.sources.health import take_warning
 from wevibe_shell.sources.source import Offer
 from wevibe_shell.text import count_of, one_line
 
@@ -29,7 +31,9 @@ def run(arguments: Namespace) -> None:
     if bool(text) == bool(arguments.log):
         raise WvError("give either words to search for, or --log FILE")
     here = Here()
-    wanted = recall.for_task(here.db, here.project, text) if text else _for_log(here, arguments)
+    wanted = recall.for_task(here.db, here.project, here.session.id, text) if text else _for_log(here, arguments)
+    if warning := take_warning(here.db, here.session.id):
+        print(f"wv: {warning}", file=sys.stderr)
     queued = enqueue(here.db, here.project, here.session.id, wanted) if here.session.agent else []
     offers = [item.offer for item in wanted]
     if arguments.json:
@@ -50,7 +54,7 @@ def _for_log(here: Here, arguments: Namespace) -> list[Wanted]:
     invocation = Invocation(redact_argv(command_of(arguments)), arguments.exit_code, project.root, folder)
     report = read_output(read_log(arguments.log), invocation)
     failures = {failure_key(project.fingerprint, failure): redacted(failure) for failure in report.failures}
-    return recall.for_failures(here.db, project, failures)
+    return recall.for_failures(here.db, project, here.session.id, failures, " ".join(invocation.argv))
 
 
 def _as_json(offer: Offer) -> dict[str, object]:
@@ -65,7 +69,9 @@ def _show(offers: list[Offer]) -> None:
     from wevibe_shell.gate.card import render_text
 
     console = Console(highlight=False, markup=False, emoji=False)
-    for match, source, _ in offers:
+    for match, source, warnings, *_ in offers:
         title = one_line(f"{match.memory.id} · {match.score:.2f} · {source} · {match.memory.origin.name}".strip(" ·"))
         console.print(render_text(shown_text(match.memory), title, console.width))
         console.print(f"  {one_line(match.reason)}", style="dim")
+        for warning in warnings:
+            console.print(f"  Warning: {one_line(warning)}", style="bold red")

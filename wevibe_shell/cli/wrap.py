@@ -39,6 +39,7 @@ class Observer:
         self.ready = False  # stays so in a nested run, after a fault, and when a signal cuts `prepare` short
         self.number: int | None = None
         self.episodes_open = False
+        self.events_due = False
 
     def prepare(self) -> None:
         """Runs beside the command, so that a green run has nothing left to do at its end."""
@@ -51,6 +52,10 @@ class Observer:
         try:
             if self.ready and self._worth_reading(run):
                 self._observe(run)
+            elif self.events_due:
+                from wevibe_shell.sources.wake import start_sender
+
+                start_sender()
         except Exception as error:
             self.fault = error
         if self.fault and run.launched and run.directory:
@@ -78,6 +83,7 @@ class Observer:
         from wevibe_shell.project.session import current_session
         from wevibe_shell.runners.hints import may_be_red
         from wevibe_shell.settings import Settings
+        from wevibe_shell.sources.wake import any_due
         from wevibe_shell.store.connection import connect, is_busy
 
         self.may_be_red = may_be_red
@@ -90,6 +96,7 @@ class Observer:
         try:
             db = connect(BRIEF_PATIENCE_SECONDS)
             self.episodes_open = has_open_episode(db, self.worktree.root)
+            self.events_due = any_due(db)
             self.number = begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
             db.close()
         except Exception as error:
@@ -107,10 +114,12 @@ class Observer:
         from wevibe_shell.episodes.sighting import Sighting
         from wevibe_shell.loop import observe
         from wevibe_shell.project.project import Project
+        from wevibe_shell.sources.health import take_warning
         from wevibe_shell.store.connection import connect
 
         db = connect()
         number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
         observation = observe(db, self.session, Sighting(Project(self.worktree), run, os.environ), number)
-        tell(db, self.settings, run, observation.kept, observation.queued)
+        warning = take_warning(db, self.session.id) if run.exit_code else ""
+        tell(db, self.settings, run, observation.kept, observation.queued, warning)
         db.close()

@@ -20,6 +20,7 @@ class Card(NamedTuple):
     date: str
     seen: int
     warnings: tuple[str, ...]
+    notes: tuple[str, ...] = ()  # what its sources say of it
 
 
 class Candidate(NamedTuple):

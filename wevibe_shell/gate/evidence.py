@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wevibe_shell.sources.outbox import events_for, new_event_id, post
 from wevibe_shell.store.connection import Database
 from wevibe_shell.store.counters import count
 
@@ -27,11 +28,16 @@ def most_helpful(db: Database, limit: int) -> list[str]:
 
 
 def serve(db: Database, candidate: int) -> None:
-    db.execute(
-        "INSERT OR IGNORE INTO serves (episode, memory, source, session)"
-        " SELECT episode, memory, source, session FROM recalled_for JOIN candidates ON id = candidate WHERE id = ?",
-        (candidate,),
+    """Its sources get one receipt, however many episodes it is new to. A task has none, and so no outcome follows."""
+    memory, tickets = db.execute("SELECT memory, tickets FROM candidates WHERE id = ?", (candidate,)).fetchone()
+    receipt = new_event_id()
+    served = db.execute(
+        "INSERT OR IGNORE INTO serves (episode, memory, source, session, tickets, receipt) SELECT episode, memory,"
+        " source, session, tickets, ? FROM recalled_for JOIN candidates ON id = candidate WHERE id = ?",
+        (receipt, candidate),
     )
+    if served.rowcount or not db.execute("SELECT 1 FROM recalled_for WHERE candidate = ?", (candidate,)).fetchone():
+        post(db, events_for(tickets, memory, "serve", receipt))
 
 
 def mark_red_again(db: Database, episodes: Iterable[int]) -> None:
@@ -42,9 +48,23 @@ def settle(db: Database, episodes: list[int], green: bool) -> None:
     """Episodes that end together give a memory one outcome: a fix for 50 tests at once helped once."""
     ended = (json.dumps(episodes),)
     query = f"SELECT memory, max(red_again) FROM serves WHERE episode IN {EPISODES} GROUP BY memory"
-    for memory, red_again in db.execute(query, ended).fetchall():
-        outcome = "worked" if green else "didnt_work" if red_again else "unobserved"
+    outcomes = {
+        memory: "worked" if green else "didnt_work" if red_again else "unobserved"
+        for memory, red_again in db.execute(query, ended)
+    }
+    for memory, outcome in outcomes.items():
         db.execute("INSERT OR IGNORE INTO evidence (memory) VALUES (?)", (memory,))
         db.execute(f"UPDATE evidence SET {outcome} = {outcome} + 1 WHERE memory = ?", (memory,))
         count(db, outcome)
+    _answer_receipts(db, ended, outcomes)
     db.execute(f"DELETE FROM serves WHERE episode IN {EPISODES}", ended)
+
+
+def _answer_receipts(db: Database, ended: tuple[str], outcomes: dict[str, str]) -> None:
+    """A receipt gets one outcome, from the first of its episodes to end."""
+    query = f"SELECT DISTINCT memory, tickets, receipt FROM serves WHERE episode IN {EPISODES} AND receipt NOT NULL"
+    events = []
+    for memory, tickets, receipt in db.execute(query, ended).fetchall():
+        events += events_for(tickets, memory, "outcome", receipt, outcome=outcomes[memory])
+        db.execute("UPDATE serves SET receipt = NULL WHERE receipt = ?", (receipt,))
+    post(db, events)

@@ -9,7 +9,7 @@ from wevibe_shell.text import count_of, one_line
 def facts_about(candidate: Candidate, evidence: Evidence) -> list[tuple[str, str]]:
     card = candidate.card
     project = f"ANOTHER PROJECT ({card.origin or 'unnamed'})" if card.foreign else card.origin and "this project"
-    origin = (project, f"{candidate.source} memory {one_line(candidate.memory, 16)}", card.date)
+    origin = (project, f"{candidate.source} memory {one_line(candidate.memory, 24)}", card.date)
     session = (
         "terminal" if candidate.session.startswith(TERMINAL_PREFIX) else f"agent {one_line(candidate.session, 20)}"
     )
@@ -17,6 +17,7 @@ def facts_about(candidate: Candidate, evidence: Evidence) -> list[tuple[str, str
         *(("Warning", warning) for warning in card.warnings),
         ("For", f"{card.asked_for} ({card.project}, {session})"),
         ("From", ", ".join(filter(None, origin))),
+        *(("Shared", note) for note in card.notes),
         ("Why", card.reason),
         ("Record", describe_record(card.seen, evidence)),
     ]

@@ -11,6 +11,7 @@ from wevibe_shell.gate.frame import as_injected
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.project.project import Project
 from wevibe_shell.redact import redact
+from wevibe_shell.sources.outbox import dump_tickets
 from wevibe_shell.sources.source import Offer
 from wevibe_shell.store.connection import Database, transaction
 from wevibe_shell.store.counters import count
@@ -41,7 +42,7 @@ def enqueue(db: Database, project: Project, session: str, wanted: list[Wanted]) 
             db.executemany(
                 "INSERT OR IGNORE INTO recalled_for VALUES (?, ?)", [(candidate, id) for id in item.episodes]
             )
-            if state == "accepted":
+            if state == "accepted" and item.episodes:
                 evidence.serve(db, candidate)
         count(db, "offered", len(queued))
         publish(db, session)
@@ -81,7 +82,7 @@ def erase(db: Database, memory: str) -> None:
     """Take a memory out of every queue and block, with all that was recorded about it."""
     with transaction(db):
         sessions = [row[0] for row in db.execute("SELECT session FROM candidates WHERE memory = ?", (memory,))]
-        for table in ("candidates", "serves", "evidence", "decisions", "blocked"):
+        for table in ("candidates", "serves", "evidence", "decisions", "blocked", "outbox", "offered"):
             db.execute(f"DELETE FROM {table} WHERE memory = ?", (memory,))
         publish(db, *sessions)
 
@@ -98,10 +99,12 @@ def _insert(db: Database, project: Project, session: str, item: Wanted, text: st
         date=one_line(match.memory.date[:10]),
         seen=match.memory.seen,
         warnings=tuple(one_line(redact(warning)) for warning in item.offer.warnings),
+        notes=tuple(one_line(redact(note)) for note in item.offer.notes),
     )
+    details = json.dumps(card._asdict()), dump_tickets(item.offer.tickets)
     row = db.execute(
-        "INSERT INTO candidates (session, root, memory, source, text, card, state, at)"
-        " VALUES (?, ?, ?, ?, ?, ?, 'pending', ?)",
-        (session, project.root, match.memory.id, item.offer.source, text, json.dumps(card._asdict()), time.time()),
+        "INSERT INTO candidates (session, root, memory, source, text, card, tickets, state, at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, 'pending', ?)",
+        (session, project.root, match.memory.id, item.offer.source, text, *details, time.time()),
     )
     return row.lastrowid or 0

@@ -2,6 +2,7 @@
 
 from wevibe_shell.episodes.model import Episode, title_of
 from wevibe_shell.episodes.origin import origin_of
+from wevibe_shell.gate.block import accepted
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import Wanted, is_blocked
 from wevibe_shell.memory.model import Query
@@ -10,7 +11,7 @@ from wevibe_shell.project.project import Project
 from wevibe_shell.redact import redact
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.sources.search import ask_sources
-from wevibe_shell.sources.source import Offer
+from wevibe_shell.sources.source import Offer, Question
 from wevibe_shell.store.connection import Database
 
 FAILURE_LIMIT = 3
@@ -20,25 +21,36 @@ MAX_SIGNATURES = 50
 MAX_TASK = 20_000
 
 
-def for_episodes(db: Database, project: Project, episodes: list[Episode]) -> list[Wanted]:
-    groups = _by_signature(project, {episode.key: episode.failure for episode in episodes})
+def for_episodes(db: Database, project: Project, session: str, episodes: list[Episode], command: str) -> list[Wanted]:
+    failures = {episode.key: episode.failure for episode in episodes}
+    groups = _by_signature(project, failures)
     by_key = {episode.key: episode for episode in episodes}
     wanted = []
-    for offer in _best(db, Query(origin_of(project), tuple(groups)), FAILURE_LIMIT):
+    for offer in _best(db, _about(project, session, failures, tuple(groups), command), FAILURE_LIMIT):
         keys = groups[offer.match.signature] if offer.match.signature else [episodes[0].key]
         others = f" and {len(keys) - 1} more" if len(keys) > 1 else ""
         wanted.append(Wanted(offer, title_of(by_key[keys[0]].failure) + others, tuple(by_key[key].id for key in keys)))
     return wanted
 
 
-def for_failures(db: Database, project: Project, failures: dict[str, Failure]) -> list[Wanted]:
-    query = Query(origin_of(project), tuple(_by_signature(project, failures)))
-    return [Wanted(offer, "a saved log") for offer in _best(db, query, FAILURE_LIMIT)] if failures else []
+def for_failures(
+    db: Database, project: Project, session: str, failures: dict[str, Failure], command: str
+) -> list[Wanted]:
+    question = _about(project, session, failures, tuple(_by_signature(project, failures)), command)
+    return [Wanted(offer, "a saved log") for offer in _best(db, question, FAILURE_LIMIT)] if failures else []
 
 
-def for_task(db: Database, project: Project, task: str) -> list[Wanted]:
+def for_task(db: Database, project: Project, session: str, task: str) -> list[Wanted]:
     text = redact(task[:MAX_TASK])
-    return [Wanted(offer, text) for offer in _best(db, Query(origin_of(project), text=text), TASK_LIMIT)]
+    question = Question(Query(origin_of(project), text=text), project, session)
+    return [Wanted(offer, text) for offer in _best(db, question, TASK_LIMIT)]
+
+
+def _about(
+    project: Project, session: str, failures: dict[str, Failure], signatures: tuple[Signature, ...], command: str
+) -> Question:
+    leading = tuple(failures[signature.key] for signature in signatures)
+    return Question(Query(origin_of(project), signatures), project, session, leading, command)
 
 
 def _by_signature(project: Project, failures: dict[str, Failure]) -> dict[Signature, list[str]]:
@@ -53,10 +65,12 @@ def _by_signature(project: Project, failures: dict[str, Failure]) -> dict[Signat
     return dict(list(groups.items())[:MAX_SIGNATURES])
 
 
-def _best(db: Database, query: Query, limit: int) -> list[Offer]:
+def _best(db: Database, question: Question, limit: int) -> list[Offer]:
     def merit(offer: Offer) -> tuple[float, float, int, int]:
         match, evidence = offer.match, evidence_of(db, offer.match.memory.id)
-        return round(match.score, 2), match.affinity, evidence.worked - evidence.didnt_work, match.memory.seen
+        standing = evidence.worked - evidence.didnt_work + offer.standing
+        return round(match.score, 2), match.affinity, standing, match.memory.seen
 
-    offers = [offer for offer in ask_sources(db, query) if not is_blocked(db, offer.match.memory)]
+    question = question._replace(in_block=frozenset(accepted(db, question.session)))
+    offers = [offer for offer in ask_sources(db, question) if not is_blocked(db, offer.match.memory)]
     return sorted(offers, key=merit, reverse=True)[:limit]

@@ -87,8 +87,8 @@ def prune_sessions(db: Database, now: float) -> None:
 def _copy(db: Database, gift: int, text: str, session: str) -> int:
     db.execute("DELETE FROM candidates WHERE session = ? AND text = ?", (session, text))
     row = db.execute(
-        "INSERT INTO candidates (session, root, memory, source, text, card, state, inherited_from, at)"
-        " SELECT ?, root, memory, source, text, card, 'pending', coalesce(inherited_from, session), ?"
+        "INSERT INTO candidates (session, root, memory, source, text, card, tickets, state, inherited_from, at)"
+        " SELECT ?, root, memory, source, text, card, tickets, 'pending', coalesce(inherited_from, session), ?"
         " FROM candidates WHERE id = ?",
         (session, time.time(), gift),
     )

@@ -15,6 +15,9 @@ from wevibe_shell.project.project import Project
 from wevibe_shell.project.session import Session
 from wevibe_shell.redact import is_secret_file, redact
 from wevibe_shell.sources.local import LocalStore
+from wevibe_shell.sources.offered import blocked_elsewhere
+from wevibe_shell.sources.outbox import post
+from wevibe_shell.sources.summaries import summary_events
 from wevibe_shell.store.connection import Database, transaction
 from wevibe_shell.store.counters import count
 from wevibe_shell.text import one_line
@@ -32,7 +35,8 @@ def start_task(db: Database, project: Project, session: Session, task: str) -> i
         " AND session = (SELECT parent FROM sessions WHERE id = ?)"
     )
     decided = {row[0] for row in db.execute(query, (session.id,))} | set(accepted(db, session.id).values())
-    wanted = [item for item in recall.for_task(db, project, task) if shown_text(item.offer.match.memory) not in decided]
+    found = recall.for_task(db, project, session.id, task)
+    wanted = [item for item in found if shown_text(item.offer.match.memory) not in decided]
     return len(enqueue(db, project, session.id, wanted))
 
 
@@ -53,12 +57,17 @@ def finish_task(db: Database, project: Project, session: Session, summary: str, 
     similar = LocalStore(db).search(Query(memory.origin, text=written.text))
     if any(tasks.repeats(written.text, match.memory.text) for match in similar):
         return None
-    return _keep(db, memory).id
+    return _keep(db, project, memory).id
 
 
-def _keep(db: Database, memory: Memory) -> Memory:
-    count(db, "kept")
-    return LocalStore(db).add(memory)
+def _keep(db: Database, project: Project, memory: Memory) -> Memory:
+    events = summary_events(db, project, memory)
+    with transaction(db):
+        count(db, "kept")
+        kept = LocalStore(db).add(memory)
+        if kept.id == memory.id:  # It is no repeat.
+            post(db, events)
+    return kept
 
 
 def _clean(text: str) -> str:
@@ -76,7 +85,7 @@ def _injected(db: Database, project: Project) -> list[str]:
     # Blocking a memory wipes its candidates, also those that were injected before.
     query = "SELECT memory FROM blocked WHERE memory IN (SELECT memory FROM decisions WHERE choice = 'accept')"
     blocked = (LocalStore(db).get(row[0]) for row in db.execute(query).fetchall())
-    return [OPENING, *texts, *(memory.text for memory in blocked if memory)]
+    return [OPENING, *texts, *(memory.text for memory in (*blocked, *blocked_elsewhere(db)) if memory)]
 
 
 def _files(project: Project, named: tuple[str, ...], since: float) -> tuple[str, ...]:

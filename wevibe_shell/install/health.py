@@ -25,7 +25,10 @@ KNOWN_SETTINGS: dict[str, tuple[str, ...] | None] = {
     "inject_char_budget": None,
     "shell": ("tools",),
     "findings": None,
-    "sources": None,
+    "sources": ("deadline_seconds",),
+    "postgres": ("url", "origins"),
+    "wevibe": ("daemon", "port"),
+    "remory": ("enabled", "socket", "score"),
 }
 
 

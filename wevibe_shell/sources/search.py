@@ -1,10 +1,46 @@
-"""Asks the sources."""
+"""Asks the sources side by side, under one deadline, and merges what they offer."""
 
-from wevibe_shell.memory.model import Query
+from wevibe_shell.settings import Settings
 from wevibe_shell.sources.local import LocalStore
-from wevibe_shell.sources.source import LOCAL, Offer
+from wevibe_shell.sources.registry import SOURCES
+from wevibe_shell.sources.source import LOCAL, Offer, Question
 from wevibe_shell.store.connection import Database
 
+SHORTEST_CUT = 300
 
-def ask_sources(db: Database, query: Query) -> list[Offer]:
-    return [Offer(match, LOCAL) for match in LocalStore(db).search(query)]
+
+def ask_sources(db: Database, question: Question) -> list[Offer]:
+    settings = Settings()
+    own = [Offer(match, LOCAL) for match in LocalStore(db).search(question.query)]
+    names = [name for name, entry in SOURCES.items() if entry.is_set_up(question.project, settings.own)]
+    if not names:
+        return own
+
+    from wevibe_shell.sources.fallback import ask_all
+    from wevibe_shell.sources.offered import keep_offered
+
+    offers = merged(own + ask_all(db, settings, names, question))
+    keep_offered(db, [offer for offer in offers if offer.source != LOCAL])
+    return offers
+
+
+def merged(offers: list[Offer]) -> list[Offer]:
+    """The first offer of a text stands for its copies, and their sources hear how it fared too."""
+    first: dict[str, Offer] = {}
+    for offer in offers:
+        words = " ".join(offer.match.memory.text.split())
+        if words.endswith("…") and len(words) > SHORTEST_CUT:  # Its source cut it short.
+            words = next((whole for whole in first if whole.startswith(words[:-1])), words)
+        first[words] = _joined(first[words], offer) if words in first else offer
+    return list(first.values())
+
+
+def _joined(kept: Offer, copy: Offer) -> Offer:
+    if copy.source == kept.source:
+        return kept
+    return kept._replace(
+        warnings=kept.warnings + copy.warnings,
+        notes=kept.notes + (copy.notes or (f"also in {copy.source}",)),
+        standing=kept.standing + copy.standing,
+        tickets=kept.tickets + copy.tickets,
+    )

@@ -1,0 +1,58 @@
+"""`wv doctor`'s checks of the sources, and of rivals that would start a second wevibe-mcp."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from glob import escape, glob
+
+from wevibe_shell.checks import Check, broken, ok, warning
+from wevibe_shell.cli.common import Here
+from wevibe_shell.install import jsonc
+from wevibe_shell.project.files import read_text
+from wevibe_shell.project.project import Project
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.settings import Settings
+from wevibe_shell.sources.checkup import check_source
+from wevibe_shell.sources.registry import SOURCES
+
+OPENCODE_FILES = ("opencode.json", "opencode.jsonc", "config.json")
+RIVAL_PLUGINS = ("wevibe-plugin", "wevibe-opencode-plugin")
+
+
+def checks() -> Iterator[Check]:
+    project, settings = Project(find_worktree()), Settings()
+    names = [name for name, entry in SOURCES.items() if entry.is_set_up(project, settings.own)]
+    if unused := [name for name in SOURCES if name not in names]:
+        yield ok("sources", f"not set up here: {', '.join(unused)}")
+    for name in names:
+        here = Here()
+        healthy, found = check_source(name, here.db, settings, project)
+        cause, divided, cure = found.rpartition("; ")
+        if healthy:
+            yield ok(name, found)
+        else:
+            yield broken(name, cause, cure) if divided else broken(name, found, "mend that, and run `wv doctor` again")
+    if "wevibe" in names or "wevibe" in settings.own.values:
+        for rival in _rival_spawners(project.root):
+            yield warning("wevibe", f"{rival} also starts wevibe-mcp", "disable or remove it, as one spawner is enough")
+
+
+def _rival_spawners(root: str) -> Iterator[str]:
+    user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "opencode")
+    folders = [*filter(None, (user, os.environ.get("OPENCODE_CONFIG_DIR"))), os.path.join(root, ".opencode")]
+    for folder in folders:
+        yield from sorted(glob(os.path.join(escape(folder), "plugin*", "wevibe-plugin.*")))
+    files = [os.path.join(folder, name) for folder in folders for name in OPENCODE_FILES]
+    files += [os.path.join(root, name) for name in OPENCODE_FILES[:2]]
+    for path in dict.fromkeys(filter(None, [*files, os.environ.get("OPENCODE_CONFIG")])):
+        # Settings that OpenCode cannot read start nothing.
+        with suppress(ValueError, AttributeError, TypeError, RecursionError):
+            yield from _rivals_in(path)
+
+
+def _rivals_in(path: str) -> Iterator[str]:
+    config = jsonc.parse(read_text(*os.path.split(os.path.realpath(path))) or "{}")
+    if any(name in str(plugin) for plugin in config.get("plugin", []) for name in RIVAL_PLUGINS):
+        yield f"WeVibe's own plugin in {path}"
+    if (entry := config.get("mcp", {}).get("wevibe")) and entry.get("enabled", True):
+        yield f"mcp.wevibe in {path}"

@@ -1,0 +1,1 @@
+"""A PostgreSQL database that a team shares across repositories."""

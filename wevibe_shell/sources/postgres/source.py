@@ -1,0 +1,136 @@
+"""The server finds candidates, wv's matcher ranks them, and outcomes add up across the team."""
+
+import json
+from collections import Counter, defaultdict
+from contextlib import AbstractContextManager
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from wevibe_shell.memory.matching import rank
+from wevibe_shell.memory.model import Match, Memory
+from wevibe_shell.memory.records import to_record
+from wevibe_shell.project.fingerprint import normalise_origin
+from wevibe_shell.project.project import Project
+from wevibe_shell.sources.outbox import new_event_id
+from wevibe_shell.sources.shared import MAX_RECORD_BYTES, incoming, outgoing
+from wevibe_shell.sources.source import MAX_OFFERS, Answer, Event, Offer, Question, Source, Ticket
+from wevibe_shell.text import count_of, digest, visible
+
+if TYPE_CHECKING:
+    from wevibe_shell.sources.postgres.connection import Connection
+
+NAME = "postgres"
+TAG = "pg:"
+OUTCOMES = ("worked", "didnt_work", "unobserved")
+MAX_NOTE = 2000
+TALLIES = """
+    SELECT memory, left(verdict, 20), count(*), left((array_agg(note ORDER BY at DESC))[1], 2000)
+    FROM wv_events WHERE memory = ANY(%s) GROUP BY memory, verdict ORDER BY verdict LIMIT 200"""
+
+
+class Postgres(Source):
+    """The driver is slow to import, so it loads on the source's own thread, and only for a project that it serves."""
+
+    def why_unused(self, project: Project) -> str | None:
+        table = self.settings.own.table(NAME)
+        if not (origins := table.strings("origins")):
+            raise table.refuse("origins", 'the origins that it serves, such as ["github.com/acme/*"]')
+        patterns = (normalise_origin(origin) if ":" in origin else origin for origin in origins)
+        served = any(fnmatchcase(project.address, pattern) for pattern in patterns)
+        return None if served else f"postgres.origins does not list {project.address}"
+
+    def search(self, question: Question, deadline: float) -> Answer:
+        from wevibe_shell.sources.postgres import index
+
+        with self._connected(deadline) as connection:
+            behind = index.catch_up(connection)
+            rows = connection.execute(
+                "SELECT left(id, 64), left(record, %s) FROM wv_memories WHERE number = ANY(%s)",
+                [MAX_RECORD_BYTES, index.candidates(connection, question.query)],
+            )
+            memories = filter(None, (index.memory_in(record, TAG + id) for id, record in rows))
+            ((roughly,),) = connection.execute("SELECT coalesce(max(number), 0) FROM wv_memories")
+            matches = rank(question.query, memories, among=roughly)[:MAX_OFFERS]
+            offers = _offers(connection, matches, question.project) if matches else []
+        return Answer(offers, "it is still being indexed for this release; `wv doctor` hastens that" if behind else "")
+
+    def check(self, project: Project, deadline: float) -> str:
+        from wevibe_shell.sources.postgres import index
+
+        while True:
+            with self._connected(deadline) as connection:
+                if not index.catch_up(connection):
+                    ((total,),) = connection.execute("SELECT count(*) FROM wv_memories")
+                    return count_of(total, "memory", "memories")
+
+    def store_event(self, project: Project, memory: Memory) -> Event:
+        record = outgoing(memory)
+        id = digest(record["text"], record.get("signature", {}).get("excerpt", ""))[:16]
+        details = {"record": json.dumps(record), "shared_as": digest(project.fingerprint, memory.id)[:32]}
+        return Event(_ticket(project, id), memory.id, "store", new_event_id(), details)
+
+    def send(self, event: Event, deadline: float) -> None:
+        if event.kind not in ("store", "outcome", "report"):
+            return
+        with self._connected(deadline) as connection:
+            (_store if event.kind == "store" else _count)(connection, event)
+
+    def _connected(self, deadline: float) -> "AbstractContextManager[Connection]":
+        from wevibe_shell.sources.postgres.connection import connected
+
+        table = self.settings.own.table(NAME)
+        if not (url := table.get("url", "")).startswith(("postgresql://", "postgres://")):
+            raise table.refuse("url", "a URL that starts with postgresql")
+        return connected(url, deadline)
+
+
+def _ticket(project: Project, id: str) -> Ticket:
+    return Ticket(NAME, "", project.root, {"id": id})  # The URL holds a password, so it stays in the settings.
+
+
+def _store(connection: "Connection", event: Event) -> None:
+    from wevibe_shell.sources.postgres import index
+    from wevibe_shell.sources.postgres.connection import take_turn
+
+    row = {**event.ticket.data, **event.details}
+    take_turn(connection)
+    connection.execute("DELETE FROM wv_memories WHERE shared_as = %(shared_as)s AND id != %(id)s", row)
+    connection.execute(
+        "INSERT INTO wv_memories (id, shared_as, record) VALUES (%(id)s, %(shared_as)s, %(record)s)"
+        " ON CONFLICT (id) DO NOTHING",
+        row,
+    )
+    index.catch_up(connection)
+
+
+def _count(connection: "Connection", event: Event) -> None:
+    verdict = event.details["outcome" if event.kind == "outcome" else "reason"]
+    connection.execute(
+        "INSERT INTO wv_events (id, memory, verdict, note) SELECT %s, id, %s, %s FROM wv_memories WHERE id = %s"
+        " ON CONFLICT (id) DO NOTHING",
+        [event.id, verdict, visible(event.details.get("note", ""))[:MAX_NOTE], event.ticket.data["id"]],
+    )
+
+
+def _offers(connection: "Connection", matches: list[Match], project: Project) -> list[Offer]:
+    ids = [match.memory.id.removeprefix(TAG) for match in matches]
+    outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    reports: defaultdict[str, list[str]] = defaultdict(list)
+    for id, verdict, times, note in connection.execute(TALLIES, [ids]):
+        outcomes[id][verdict if verdict in OUTCOMES else "reported"] += times
+        if verdict not in OUTCOMES:
+            reports[id].append(f"Reported {count_of(times, 'time')} as {verdict}" + (f": {note}" if note else ""))
+    offers = []
+    for id, match in zip(ids, matches, strict=True):
+        worked, failed, unseen = (outcomes[id][outcome] for outcome in OUTCOMES)
+        offers.append(
+            Offer(
+                match._replace(memory=incoming(to_record(match.memory), match.memory.id)),
+                NAME,
+                warnings=tuple(reports[id]),
+                notes=(f"in postgres; for the team it worked {worked}, didn't work {failed}, unobserved {unseen}",),
+                standing=worked - failed - outcomes[id]["reported"],
+                tickets=(_ticket(project, id),),
+            )
+        )
+    return offers

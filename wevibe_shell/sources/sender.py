@@ -1,0 +1,78 @@
+"""The short-lived process that empties the outbox. What it leaves is taken up after a later run."""
+
+import os
+import time
+from sqlite3 import Row
+
+from wevibe_shell.faults import explain
+from wevibe_shell.log import log
+from wevibe_shell.project.marker import Marker
+from wevibe_shell.project.root import find_worktree
+from wevibe_shell.settings import Settings
+from wevibe_shell.sources.deadline import within
+from wevibe_shell.sources.detach import try_lock
+from wevibe_shell.sources.outbox import event_in
+from wevibe_shell.sources.registry import open_source
+from wevibe_shell.sources.source import Event, NotTaken, Refused
+from wevibe_shell.sources.wake import HEADS, LOCK, LONGEST_PAUSE_SECONDS, pause_before
+from wevibe_shell.store.connection import Database, connect, transaction
+
+SEND_SECONDS = 10
+LINGER_SECONDS = 5  # it stays for a retry that is due so soon
+POLL_SECONDS = 0.2
+GIVE_UP_SECONDS = 14 * 24 * 3600
+
+
+def drain(db: Database) -> None:
+    # Looking again after the lock is let go catches an event whose own sender found the lock taken.
+    while _soon_due(db) and (lock := try_lock(LOCK)) is not None:
+        while heads := _soon_due(db):
+            due = [row for row in heads if not pause_before(row["due"])]
+            for row in due:
+                attempt(db, row)
+            time.sleep(0 if due else POLL_SECONDS)
+        os.close(lock)
+
+
+def send(db: Database, event: Event) -> None:
+    root = event.ticket.root
+    if os.path.isdir(root) and Marker(find_worktree(root)).private:
+        raise Refused("its project has become private")
+    source = open_source(event.ticket.source, db, Settings())
+    within(SEND_SECONDS, lambda deadline: source.send(event, deadline))
+
+
+def attempt(db: Database, row: Row) -> None:
+    event, number = event_in(row), row["number"]
+    pause = min(2 ** row["attempts"], LONGEST_PAUSE_SECONDS)
+    # Noted first, in case this process dies with the request under way.
+    noted = db.execute(
+        "UPDATE outbox SET attempts = attempts + 1, due = ?, maybe_arrived = 1 WHERE number = ?",
+        (time.time() + pause, number),
+    )
+    if not noted.rowcount:  # Its memory was forgotten meanwhile.
+        return
+    try:
+        send(db, event)
+    except Exception as error:
+        final = isinstance(error, Refused) or time.time() - row["at"] > GIVE_UP_SECONDS
+        log(f"{event.kind} for {event.ticket.source} {'is dropped' if final else 'waits'}: {explain(error)}")
+        if not final:
+            db.execute(
+                "UPDATE outbox SET due = ?, maybe_arrived = ? WHERE number = ?",
+                (time.time() + pause, event.maybe_arrived or not isinstance(error, NotTaken), number),
+            )
+            return
+    db.execute("DELETE FROM outbox WHERE number = ?", (number,))
+
+
+def _soon_due(db: Database) -> list[Row]:
+    with transaction(db):  # This waits for whoever is still posting.
+        return [row for row in db.execute(HEADS) if pause_before(row["due"]) <= LINGER_SECONDS]
+
+
+if __name__ == "__main__":
+    try:
+        drain(connect())
+    except Exception as error:
+        log(f"the sender stopped: {explain(error)}")

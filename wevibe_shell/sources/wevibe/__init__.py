@@ -1,0 +1,1 @@
+"""The WeVibe network, through a wevibe-mcp on this machine."""
