@@ -18,7 +18,8 @@ SKIP_MARK = (
 WIDE_MARK = r"pytestmark|importorskip|allow_module_level|add_marker|describe|suite|\.only\b|\bfit\("
 SELECTION_SETTING = (
     r"testpaths|python_(files|classes|functions)|norecursedirs|collect_ignore|--deselect|--ignore\b|-[km] *['\"]?not "
-    r"|testMatch|testRegex|testPathIgnorePatterns|testNamePattern|--grep|--exclude|\bexclude\b['\"]? *[:=]|test *= *false"
+    r"|testMatch|testRegex|testPathIgnorePatterns|testNamePattern|--grep|--exclude"
+    r"|\bexclude\b['\"]? *[:=]|test *= *false"
 )
 MARK_REACH = 4
 DEFINES = (
