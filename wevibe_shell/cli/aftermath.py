@@ -4,7 +4,7 @@ import os
 
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.process.run import Run
-from wevibe_shell.project.session import can_ask_inline, person_on
+from wevibe_shell.project.session import HOST_TELLS, can_ask_inline, person_on
 from wevibe_shell.settings import Settings
 from wevibe_shell.store.connection import Database
 from wevibe_shell.text import count_of
@@ -22,7 +22,8 @@ def tell(db: Database, settings: Settings, run: Run, kept: list[Memory], queued:
         say(run, f"kept {fixes} (wv memory {f'show {kept[0].id}' if len(kept) == 1 else 'list'})")
     asks = bool(queued) and can_ask_inline()
     waiting = f"{count_of(len(queued), 'memory awaits', 'memories await')} review by a person (wv review)"
-    if line := "; ".join(filter(None, (waiting if queued and not asks else "", warning))):
+    untold = bool(queued) and not asks and HOST_TELLS not in os.environ
+    if line := "; ".join(filter(None, (waiting if untold else "", warning))):
         say(run, line)
     if asks:
         from wevibe_shell.gate.reviewer import review

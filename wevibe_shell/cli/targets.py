@@ -8,6 +8,9 @@ from wevibe_shell.install.installer import Target
 TARGETS = {
     "shell": "wevibe_shell.install.shell",
     "opencode": "wevibe_shell.hosts.opencode",
+    "claude": "wevibe_shell.hosts.claude_setup",
+    "codex": "wevibe_shell.hosts.codex_setup",
+    "gemini": "wevibe_shell.hosts.gemini_setup",
 }
 
 

@@ -58,7 +58,7 @@ class Observer:
                 start_sender()
         except Exception as error:
             self.fault = error
-        if self.fault and run.launched and run.directory:
+        if self.fault and run.launched and run.directory and not _is_sandboxed(self.fault):
             from wevibe_shell.cli.aftermath import say
             from wevibe_shell.faults import explain
 
@@ -123,3 +123,12 @@ class Observer:
         warning = take_warning(db, self.session.id) if run.exit_code else ""
         tell(db, self.settings, run, observation.kept, observation.queued, warning)
         db.close()
+
+
+def _is_sandboxed(fault: Exception) -> bool:
+    """An agent's sandbox forbids writes to wv's state. That is no fault: the host's hook reports the run."""
+    import errno
+
+    from wevibe_shell.project.session import current_agent
+
+    return isinstance(fault, OSError) and fault.errno in (errno.EROFS, errno.EPERM) and current_agent() is not None

@@ -38,8 +38,10 @@ def admit(db: Database, candidate: int, budget: int) -> bool:
         "SELECT session, memory, text FROM candidates WHERE id = ?", (candidate,)
     ).fetchone()
     needed = size(frame(list((accepted(db, session) | {memory: text}).values())))
-    if needed > budget:
-        log(f"skipped memory {memory}: the block would have {needed} characters, and inject_char_budget is {budget}")
+    caps = [row[0] for row in db.execute("SELECT size FROM caps WHERE session = ?", (session,))]
+    if needed > (room := min([budget, *caps])):
+        limit = "inject_char_budget is" if room == budget else "its host takes"
+        log(f"skipped memory {memory}: the block would have {needed} characters, and {limit} {room}")
         db.execute("UPDATE candidates SET state = 'skipped' WHERE id = ?", (candidate,))
         return False
     # An earlier wording of the same memory makes way.

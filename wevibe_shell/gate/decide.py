@@ -19,7 +19,7 @@ RESULTS = {
     "deny": "denied for this session",
     "block": "blocked until `wv memory unblock {memory}`",
     "report": "reported, and blocked until `wv memory unblock {memory}`",
-    "skipped": "skipped: it does not fit in the block (inject_char_budget is {budget})",
+    "skipped": "skipped: it does not fit in the block (inject_char_budget is {budget}), or in what the host takes",
     "changed": "its text changed while you read it, so it is asked again",
     "gone": "it was already decided, or is no longer needed",
 }

@@ -19,7 +19,11 @@ def as_injected(text: str) -> str:
 
 
 def frame(texts: list[str]) -> str:
-    return OPENING + "".join(f"<wv-note>\n{text}\n</wv-note>\n" for text in texts) + CLOSING if texts else ""
+    return OPENING + "".join(map(framed_note, texts)) + CLOSING if texts else ""
+
+
+def framed_note(text: str) -> str:
+    return f"<wv-note>\n{text}\n</wv-note>\n"
 
 
 def size(block: str) -> int:

@@ -19,13 +19,16 @@ if TYPE_CHECKING:
 MAX_ID = 256
 
 
-def open_agent(host: str, session: str, directory: str, parent: str | None = None) -> "Agent | None":
-    """`directory` is where the session started. None means that wv is dormant there, and has touched nothing."""
+def open_agent(host: str, session: str, directory: str, parent: str | None = None, cap: int = 0) -> "Agent | None":
+    """`directory` is where the session started. None means that wv is dormant there, and has touched nothing.
+
+    `cap` is the largest block that the host passes on whole, if it has a limit.
+    """
     for name in (host, session, parent or session):
         if not 0 < len(name) <= MAX_ID or not name.isprintable() or name.startswith(TERMINAL_PREFIX):
             raise WvError(f"a host or session is named by 1 to {MAX_ID} printable characters, not {TERMINAL_PREFIX}…")
     worktree = find_worktree(directory)
-    return Agent(Session(session, host), worktree.root, parent) if has_marker(worktree) else None
+    return Agent(Session(session, host), worktree.root, parent, cap) if has_marker(worktree) else None
 
 
 class Step:
@@ -40,19 +43,32 @@ class Step:
 class Agent:
     """A subagent is an Agent of its own, with a session id of its own and a parent."""
 
-    def __init__(self, session: Session, first_root: str, parent: str | None) -> None:
+    def __init__(self, session: Session, first_root: str, parent: str | None, cap: int = 0) -> None:
         self.session = session
-        self._first_root = first_root
-        self._parent = parent
+        self.first_root = first_root
+        self.parent = parent
+        self.cap = cap
+
+    @cached_property
+    def store(self) -> "Database":
+        """For a quick look, which writes nothing."""
+        from wevibe_shell.store.connection import connect
+
+        return connect()
 
     @cached_property
     def db(self) -> "Database":
-        from wevibe_shell.gate.sessions import join_session, session_root
-        from wevibe_shell.store.connection import connect
+        return self.join()
 
-        db = connect()
-        root = self._parent and session_root(db, self._parent)
-        join_session(db, self.session.id, root or self._first_root, self._parent)
+    def join(self) -> "Database":
+        """Make the session known to the gate, as the first use of `db` does."""
+        from wevibe_shell.gate.sessions import join_session, session_root
+
+        db = self.store
+        root = self.parent and session_root(db, self.parent)
+        join_session(db, self.session.id, root or self.first_root, self.parent)
+        if self.cap:
+            db.execute("INSERT OR IGNORE INTO caps VALUES (?, ?)", (self.session.id, self.cap))
         return db
 
     @cached_property

@@ -56,7 +56,7 @@ def sight(project: Project, build: Build, report: Report) -> Sighting | None:
     transcript = Transcript()
     transcript.add(1, report.output.encode(errors="replace"))
     in_doubt = report.truncated or transcript.truncated or not build.exact
-    started = max(report.started, report.edited or 0) if report.started and build.starts_at_once else report.ended
+    started = (build.starts_at_once and max(report.started or 0, report.edited or 0)) or report.ended
     run = Run(
         argv=build.argv,
         directory=os.path.realpath(build.folder),

@@ -23,6 +23,8 @@ AGENT_MARKERS = {
     "AI_AGENT": "agent",
     "AGENT": "agent",
 }
+# Set for a shell whose host tells the person what waits, so that a wrapped command need not tell the model.
+HOST_TELLS = "WV_HOST_TELLS"
 # A path can be no host's session id, so the two kinds never collide.
 TERMINAL_PREFIX = "terminal:"
 # git sets the first two for its hooks.

@@ -1,0 +1,1 @@
+"""What the hosts share that start a command for each of their events: Claude Code, Codex CLI and Gemini CLI."""

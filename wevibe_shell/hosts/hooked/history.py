@@ -1,0 +1,47 @@
+"""Delivery to a host that can only append to its history: each memory once, and all again after a compaction."""
+
+from wevibe_shell.hosts.agent import Agent
+from wevibe_shell.hosts.hooked import turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def take_turn(event: str, agent: Agent, dialog: "Callable[[], str | None]") -> None:
+    """Answer an event that comes before a request to the model."""
+    notes, lines = new_notes(agent, dialog)
+    if _has_room_for_findings(agent, notes):
+        turn.checkpoint(agent, lambda findings: turn.reply(event, lines, additionalContext=notes + findings))
+    else:
+        turn.reply(event, lines, additionalContext=notes)
+
+
+def new_notes(agent: Agent, dialog: "Callable[[], str | None]") -> tuple[str, list[str]]:
+    """What the model has not had, in a frame of its own; and lines for the person."""
+    if not turn.has_news(agent):
+        return "", []
+    lines = turn.hold(agent, dialog)
+    return turn.take_unsent(agent), lines
+
+
+def restore(event: str, agent: Agent, kept: str = "") -> None:
+    """Answer a compaction. `kept` is the injected text that the host carried over."""
+    if not turn.any_candidates():
+        return
+    from wevibe_shell.gate.frame import framed_note
+
+    for note in agent.step(hold=False).notes:
+        query = "UPDATE candidates SET sent = ? WHERE session = ? AND text = ?"
+        agent.db.execute(query, (framed_note(note) in kept, agent.session.id, note))
+    turn.reply(event, [], additionalContext=turn.take_unsent(agent))
+
+
+def _has_room_for_findings(agent: Agent, notes: str) -> bool:
+    """If not, they come with the next step."""
+    if not (notes and agent.cap):
+        return True
+    from wevibe_shell.findings.notice import MAX_SIZE
+    from wevibe_shell.gate.frame import size
+
+    return size(notes) + MAX_SIZE <= agent.cap

@@ -1,0 +1,93 @@
+"""What a hook does before the model's turn. Most have nothing to do, and find that out from one query."""
+
+import json
+import os
+
+from wevibe_shell.findings import hooks as findings
+from wevibe_shell.hosts.agent import Agent
+from wevibe_shell.paths import state_path
+from wevibe_shell.project.session import terminal_session_id
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Something to hold for, to tell of, to inherit or to send.
+NEWS = """
+SELECT 1 FROM candidates WHERE session IN (:own, :parent, :terminal) AND CASE
+    WHEN state = 'pending' THEN NOT (put_off AND told)
+    WHEN state != 'accepted' THEN 0
+    WHEN session = :own THEN NOT sent
+    ELSE text NOT IN (SELECT text FROM candidates WHERE session = :own AND state != 'pending')
+END
+"""
+
+
+def any_candidates() -> bool:
+    """Each session that has something accepted or to wait for has a file here."""
+    folder = state_path("blocks")
+    return os.path.isdir(folder) and bool(os.listdir(folder))
+
+
+def has_news(agent: Agent) -> bool:
+    if not any_candidates():
+        return False
+    sessions = {"own": agent.session.id, "parent": agent.parent, "terminal": terminal_session_id(agent.first_root)}
+    return agent.store.execute(NEWS, sessions).fetchone() is not None
+
+
+def hold(agent: Agent, dialog: "Callable[[], str | None]") -> list[str]:
+    """Wait for a live reviewer, or else for the host's dialog, if it has an address. Returns lines for the person."""
+    lines = []
+    if agent.step().waiting and (address := dialog()):
+        from wevibe_shell.hosts.hooked.doorbell import ring
+
+        lines = ring(address, agent.root, agent.lineage)
+        agent.step(hold=False)  # to inherit what was accepted there
+    return lines + _tell_of_waiting(agent)
+
+
+def take_unsent(agent: Agent) -> str:
+    """What the model has not had, framed. In one transaction, as a host may run several hooks at once."""
+    from wevibe_shell.gate.frame import frame
+    from wevibe_shell.store.connection import transaction
+
+    unsent, session = "session = ? AND state = 'accepted' AND NOT sent", (agent.session.id,)
+    with transaction(agent.db):
+        rows = agent.db.execute(f"SELECT text FROM candidates WHERE {unsent} ORDER BY position", session).fetchall()
+        agent.db.execute(f"UPDATE candidates SET sent = 1 WHERE {unsent}", session)
+    return frame([row["text"] for row in rows])
+
+
+def _tell_of_waiting(agent: Agent) -> list[str]:
+    """A line for the person, once for each candidate."""
+    from wevibe_shell.text import count_of
+
+    query = "UPDATE candidates SET told = 1 WHERE session = ? AND state = 'pending' AND NOT told"
+    if not sum(agent.db.execute(query, (session,)).rowcount for session in agent.lineage):
+        return []
+    return [f"{count_of(agent.waiting(), 'memory awaits', 'memories await')} you: run `wv review` in another terminal"]
+
+
+def checkpoint(agent: Agent, deliver: "Callable[[str], object]") -> None:
+    """As Agent.checkpoint, without opening the store when findings are off."""
+    if findings.is_on():
+        agent.checkpoint(deliver)
+    else:
+        deliver("")
+
+
+def stop(agent: Agent, _event: object) -> None:
+    if findings.is_on():
+        agent.stop()
+
+
+def reply(event: str, for_person: "list[str]", **for_model: object) -> None:
+    """All three hosts read this shape, and keep `systemMessage` from the model."""
+    answer: dict[str, object] = {}
+    if for_model := {name: value for name, value in for_model.items() if value}:
+        answer["hookSpecificOutput"] = {"hookEventName": event, **for_model}
+    if for_person:
+        answer["systemMessage"] = "\n".join(f"wv: {line}" for line in for_person)
+    if answer:
+        print(json.dumps(answer), flush=True)
