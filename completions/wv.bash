@@ -6,7 +6,7 @@ _wv() {
     if [[ $at -lt $COMP_CWORD && ${COMP_WORDS[at]} == -- ]]; then at=$((at + 1)); fi
     while [[ $at -lt $COMP_CWORD && ${COMP_WORDS[1]} != -* ]]; do
         case "$place ${COMP_WORDS[at]}" in
-            'wv init' | 'wv status' | 'wv review' | 'wv context' | 'wv remember' | 'wv search' | 'wv memory' | 'wv memory list' | 'wv memory show' | 'wv memory edit' | 'wv memory forget' | 'wv memory unblock' | 'wv memory import' | 'wv memory export' | 'wv parse' | 'wv stats' | 'wv findings' | 'wv findings check' | 'wv findings watch' | 'wv findings list' | 'wv findings resolve' | 'wv install' | 'wv uninstall' | 'wv doctor' | 'wv hook') place="$place ${COMP_WORDS[at]}" ;;
+            'wv init' | 'wv status' | 'wv review' | 'wv context' | 'wv remember' | 'wv search' | 'wv memory' | 'wv memory list' | 'wv memory show' | 'wv memory edit' | 'wv memory forget' | 'wv memory unblock' | 'wv memory import' | 'wv memory export' | 'wv memory share' | 'wv parse' | 'wv stats' | 'wv findings' | 'wv findings check' | 'wv findings watch' | 'wv findings list' | 'wv findings resolve' | 'wv install' | 'wv uninstall' | 'wv doctor' | 'wv hook') place="$place ${COMP_WORDS[at]}" ;;
             *) break ;;
         esac
         at=$((at + 1))
@@ -35,7 +35,7 @@ _wv() {
         "wv search/--exit-code/"*) offers='' ;;
         "wv search/"*/-*) offers='--help --log --command --exit-code --json' ;;
         "wv memory/"*/-*) offers=--help ;;
-        "wv memory/"*) offers='list show edit forget unblock import export' ;;
+        "wv memory/"*) offers='list show edit forget unblock import export share' ;;
         "wv memory list/--project/"*) offers='' ;;
         "wv memory list/--type/"*) offers='root_cause investigation security fix pattern state' ;;
         "wv memory list/--text/"*) offers='' ;;
@@ -47,6 +47,8 @@ _wv() {
         "wv memory unblock/"*/-*) offers=--help ;;
         "wv memory import/"*/-*) offers='--help --json' ;;
         "wv memory export/"*/-*) offers=--help ;;
+        "wv memory share/--to/"*) offers='repository postgres' ;;
+        "wv memory share/"*/-*) offers='--help --to' ;;
         "wv parse/--command/"*) offers='' ;;
         "wv parse/--exit-code/"*) offers='' ;;
         "wv parse/--root/"*) offers='' ;;
@@ -62,14 +64,14 @@ _wv() {
         "wv findings resolve/"*/-*) offers='--help --status --reason' ;;
         "wv install/--config-dir/"*) offers='' ;;
         "wv install/"*/-*) offers='--help --config-dir --dry-run --force --json' ;;
-        "wv install/"*) offers=shell ;;
+        "wv install/"*) offers='shell opencode claude codex gemini' ;;
         "wv uninstall/--config-dir/"*) offers='' ;;
         "wv uninstall/"*/-*) offers='--help --config-dir --dry-run --force --json' ;;
-        "wv uninstall/"*) offers=shell ;;
+        "wv uninstall/"*) offers='shell opencode claude codex gemini' ;;
         "wv doctor/--salvage/"*) offers='' ;;
         "wv doctor/"*/-*) offers='--help --json --salvage' ;;
         "wv hook/"*/-*) offers=--help ;;
-        "wv hook/"*) offers='start run step task-start task-done end review' ;;
+        "wv hook/"*) offers='start run step task-start task-done checkpoint stop end review claude codex gemini' ;;
     esac
     COMPREPLY=($(compgen -W "$offers" -- "$current"))
     if [[ $place == wv && $current == [!-]* ]]; then COMPREPLY+=($(compgen -c -- "$current")); fi

@@ -3,7 +3,7 @@
 function __wv_place
     set -l place wv
     for word in (commandline -opc)[2..-1]
-        contains -- "$place $word" 'wv init' 'wv status' 'wv review' 'wv context' 'wv remember' 'wv search' 'wv memory' 'wv memory list' 'wv memory show' 'wv memory edit' 'wv memory forget' 'wv memory unblock' 'wv memory import' 'wv memory export' 'wv parse' 'wv stats' 'wv findings' 'wv findings check' 'wv findings watch' 'wv findings list' 'wv findings resolve' 'wv install' 'wv uninstall' 'wv doctor' 'wv hook'; or break
+        contains -- "$place $word" 'wv init' 'wv status' 'wv review' 'wv context' 'wv remember' 'wv search' 'wv memory' 'wv memory list' 'wv memory show' 'wv memory edit' 'wv memory forget' 'wv memory unblock' 'wv memory import' 'wv memory export' 'wv memory share' 'wv parse' 'wv stats' 'wv findings' 'wv findings check' 'wv findings watch' 'wv findings list' 'wv findings resolve' 'wv install' 'wv uninstall' 'wv doctor' 'wv hook'; or break
         set place "$place $word"
     end
     echo $place
@@ -71,6 +71,7 @@ complete -c wv -n '__wv_at wv memory' -f -a forget -d 'delete a memory from the 
 complete -c wv -n '__wv_at wv memory' -f -a unblock -d 'let a blocked memory be offered again'
 complete -c wv -n '__wv_at wv memory' -f -a import -d 'add the memories of a JSON Lines file, or the sections of a Markdown page'
 complete -c wv -n '__wv_at wv memory' -f -a export -d 'write all memories as JSON Lines'
+complete -c wv -n '__wv_at wv memory' -f -a share -d 'show a memory, and give it to the team if you confirm'
 complete -c wv -n '__wv_at wv memory' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv memory list' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv memory list' -l project -r -d 'a project'"'"'s name or fingerprint, or . for this one'
@@ -86,6 +87,8 @@ complete -c wv -n '__wv_at wv memory unblock' -l help -d 'show this help message
 complete -c wv -n '__wv_at wv memory import' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv memory import' -l json -d 'print JSON'
 complete -c wv -n '__wv_at wv memory export' -l help -d 'show this help message and exit'
+complete -c wv -n '__wv_at wv memory share' -l help -d 'show this help message and exit'
+complete -c wv -n '__wv_at wv memory share' -l to -x -a 'repository postgres' -d 'default: repository'
 complete -c wv -n '__wv_at wv parse' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv parse' -l command -r -d 'the command that wrote the log'
 complete -c wv -n '__wv_at wv parse' -l exit-code -r -d 'its exit code (default: the output decides)'
@@ -107,12 +110,20 @@ complete -c wv -n '__wv_at wv findings resolve' -l help -d 'show this help messa
 complete -c wv -n '__wv_at wv findings resolve' -l status -x -a 'accepted dismissed' -d 'true but intended, or not true'
 complete -c wv -n '__wv_at wv findings resolve' -l reason -r -d why
 complete -c wv -n '__wv_at wv install' -f -a shell -d ''
+complete -c wv -n '__wv_at wv install' -f -a opencode -d ''
+complete -c wv -n '__wv_at wv install' -f -a claude -d ''
+complete -c wv -n '__wv_at wv install' -f -a codex -d ''
+complete -c wv -n '__wv_at wv install' -f -a gemini -d ''
 complete -c wv -n '__wv_at wv install' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv install' -l config-dir -r -d 'the folder of its settings, if not the usual one'
 complete -c wv -n '__wv_at wv install' -l dry-run -d 'only say which files would change'
 complete -c wv -n '__wv_at wv install' -l force -d 'go over a file or value that is not as wv wrote it'
 complete -c wv -n '__wv_at wv install' -l json -d 'print JSON'
 complete -c wv -n '__wv_at wv uninstall' -f -a shell -d ''
+complete -c wv -n '__wv_at wv uninstall' -f -a opencode -d ''
+complete -c wv -n '__wv_at wv uninstall' -f -a claude -d ''
+complete -c wv -n '__wv_at wv uninstall' -f -a codex -d ''
+complete -c wv -n '__wv_at wv uninstall' -f -a gemini -d ''
 complete -c wv -n '__wv_at wv uninstall' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv uninstall' -l config-dir -r -d 'the folder of its settings, if not the usual one'
 complete -c wv -n '__wv_at wv uninstall' -l dry-run -d 'only say which files would change'
@@ -126,6 +137,11 @@ complete -c wv -n '__wv_at wv hook' -f -a run -d ''
 complete -c wv -n '__wv_at wv hook' -f -a step -d ''
 complete -c wv -n '__wv_at wv hook' -f -a task-start -d ''
 complete -c wv -n '__wv_at wv hook' -f -a task-done -d ''
+complete -c wv -n '__wv_at wv hook' -f -a checkpoint -d ''
+complete -c wv -n '__wv_at wv hook' -f -a stop -d ''
 complete -c wv -n '__wv_at wv hook' -f -a end -d ''
 complete -c wv -n '__wv_at wv hook' -f -a review -d ''
+complete -c wv -n '__wv_at wv hook' -f -a claude -d ''
+complete -c wv -n '__wv_at wv hook' -f -a codex -d ''
+complete -c wv -n '__wv_at wv hook' -f -a gemini -d ''
 complete -c wv -n '__wv_at wv hook' -l help -d 'show this help message and exit'

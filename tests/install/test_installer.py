@@ -32,6 +32,8 @@ TOMLS = [
     f'# mine\nkey = "{KEY}"  # secret\n\n[features]\nother = 1\n\n# last\n[z]\nb = 2',
     "\ufefffeatures.other = 1\r\nhooks = { Stop = [] }\r\n",
     "features = { other = 1 }\n[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ncommand = 'mine'\n[x]\n[[hooks.Start]]\na = 1\n",
+    'hooks.x = 1\nfeatures.y.z = 2\nmodel = "mine"\n[last]\n',
+    f'[[hooks.Stop]]\na = 1\n\n\n# about z\n[z]\nkey = "{KEY}"\n[features]\nb = [\n  [1],\n]\n',
     "[features.a]\nb = 1\n[hooks.state.x]\ny = 1\n[other]\n[features.c]\n[hooks.state.z]\n",
 ]
 SETTINGS = [("s.json", text) for text in JSONS] + [("s.toml", text) for text in TOMLS]
@@ -62,14 +64,15 @@ def test_install_is_repeatable_and_uninstall_restores_the_bytes(world, home, nam
     path = home / name
     path.write_bytes(text.encode())
     path.chmod(0o640)
-    before, theirs = tree(home), read_settings(str(path)).get("hooks", {}).get("Stop", [])
+    before, expected = tree(home), read_settings(str(path))
+    expected.setdefault("hooks", {}).setdefault("Stop", []).append(hook())
+    expected.setdefault("features", {})["hooks"] = True
     assert act("install", entries(path), dry_run=True) == ["change"] and tree(home) == before
     act("install", entries(path, "/old/wv"))
     act("install", entries(path))
     installed = tree(home)
     assert act("install", entries(path)) == ["keep"] and tree(home) == installed
-    settings = read_settings(str(path))
-    assert settings["hooks"]["Stop"] == [*theirs, hook()] and settings["features"]["hooks"] is True
+    assert read_settings(str(path)) == expected
     rest = iter(path.read_bytes())
     assert all(byte in rest for byte in text.replace(" ", "").encode()), "only additions"
     assert installed[name][0] == before[name][0] and world.files_holding(KEY[-12:]) == []

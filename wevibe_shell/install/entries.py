@@ -1,6 +1,6 @@
 """wv's entries in another program's JSON, JSONC or TOML settings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -88,13 +88,19 @@ class Document:
         if not isinstance(self.get(keys), list if key is None else dict):
             wanted = "a list" if key is None else "a table"
             raise WvError(f"{self.path}: {'.'.join(map(str, keys))} must be {wanted}; mend it first")
-        self._load(self.syntax.insert(self.text, keys, key, value))
+        self._change(self.syntax.insert, keys, key, value)
 
     def replace(self, keys: Keys, value: Any) -> None:
-        self._load(self.syntax.replace(self.text, keys, value))
+        self._change(self.syntax.replace, keys, value)
 
     def delete(self, keys: Keys) -> None:
-        self._load(self.syntax.delete(self.text, keys))
+        self._change(self.syntax.delete, keys)
+
+    def _change(self, operation: Callable[..., str], *arguments: Any) -> None:
+        try:
+            self._load(operation(self.text, *arguments))
+        except ValueError as error:
+            raise WvError(f"cannot change {self.path} safely: {error}; mend that first") from None
 
 
 MISSING = object()
