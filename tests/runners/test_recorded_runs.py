@@ -129,7 +129,7 @@ def test_a_file_that_a_watch_mode_did_not_run_again_has_not_passed():
 def test_a_cut_or_spliced_log_makes_no_parser_raise_and_a_cut_one_shows_no_pass():
     chance = random.Random(1)
     runs = [recorded(name) for name in COMMANDS]
-    for run in runs * 5:
+    for run in runs * 20:
         lines, other = run.output.splitlines(True), chance.choice(runs).output.splitlines(True)
         cut = chance.randrange(len(lines))
         read_output(b"".join([*lines[:cut], *other[chance.randrange(len(other)) :]]), run.invocation)

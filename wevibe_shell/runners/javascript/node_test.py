@@ -59,6 +59,8 @@ def _reading(section: Section, results: list[Result], totals: dict[str, int], sp
     failed = totals.get("fail", 0) + totals.get("cancelled", 0)
     passed = [_without_file(result.titles) for result in results if result.state == "passed"]
     skipped = [_without_file(result.titles) for result in results if result.state == "skipped"]
+    # A file is a result of its own only when it fails, and the list of errors may have been cut off.
+    crashed = {section.path(one.titles[0]) for one in results if one.state != "passed" and _is_file(one)}
     outcome = Outcome(
         section,
         selection_of(RUNNER, section),
@@ -68,10 +70,14 @@ def _reading(section: Section, results: list[Result], totals: dict[str, int], sp
         passed=frozenset(identity_of("", SEPARATOR.join(titles)) for titles in passed if titles),
         skipped=frozenset(identity_of("", SEPARATOR.join(titles)) for titles in skipped if titles),
         all_names=frozenset(titles[-1] for titles in passed if titles),
-        broken=frozenset(case.identity for case in cases),
+        broken=frozenset([*(case.identity for case in cases), *(identity_of(file, "") for file in crashed)]),
         may_have_stopped=bool(cases),
     )
     return outcome.reading(failures_of(RUNNER, cases, section), span, red=failed > 0)
+
+
+def _is_file(result: Result) -> bool:
+    return len(result.titles) == 1 and _SCRIPT.search(result.titles[0]) is not None
 
 
 def _without_file(titles: tuple[str, ...]) -> tuple[str, ...]:
@@ -82,7 +88,7 @@ def _without_file(titles: tuple[str, ...]) -> tuple[str, ...]:
 def _case(result: Result, section: Section) -> Case:
     titles = _without_file(result.titles)
     printed = result.file or (result.titles[0] if titles != result.titles else None)
-    if result.error[:1] == ["test failed"] and len(result.titles) == 1 and _SCRIPT.search(result.titles[0]):
+    if result.error[:1] == ["test failed"] and _is_file(result):
         file = section.path(result.titles[0])
         cause = next((at for at, line in enumerate(result.printed) if _CAUSE.match(line)), None)
         return Case(file, "", None, file, result.error if cause is None else result.printed[cause:])
