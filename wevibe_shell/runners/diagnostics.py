@@ -50,10 +50,15 @@ def find_diagnostics(lines: Sequence[str], head: re.Pattern[str], body: re.Patte
     heads = [(index, match) for index, line in enumerate(lines) if ":" in line and (match := head.match(line))]
     for (index, match), limit in zip(heads, [*(index for index, _ in heads[1:]), len(lines)], strict=False):
         end = index + 1
-        while end < min(limit, index + BODY_LIMIT) and body.match(lines[end]):
+        while end < min(limit, index + BODY_LIMIT) and (body.match(lines[end]) or _is_quoted(lines, end)):
             end += 1
         line = int(match["line"]) if match["line"] else None
         yield Located(match["file"], line, match.groupdict().get("code"), match["message"], range(index, end))
+
+
+def _is_quoted(lines: Sequence[str], index: int) -> bool:
+    """A line of source, which may look like anything, has a caret under it."""
+    return index + 1 < len(lines) and "^" in lines[index + 1] and not lines[index + 1].strip(" \t^~")
 
 
 def gone_if(checked: Judge, remaining: Sequence[Failure]) -> Callable[[Failure, Invocation], Verdict]:
@@ -66,18 +71,20 @@ def gone_if(checked: Judge, remaining: Sequence[Failure]) -> Callable[[Failure, 
     return verdict
 
 
-def checks_file(section: Section, program: str, dialect: Dialect) -> Judge:
+def checks_file(section: Section, program: str, dialect: Dialect, remaining: Sequence[Failure]) -> Judge:
     """Whether a checker that takes paths looked at a failure's file, with no rule or path newly left out."""
     now = _scope(section.arguments(program), dialect)
     targets = [section.path(word) for word in now[0]] or [section.folder] if now else []
+    reported = {failure.file for failure in remaining}
+    # A script that fails may have stopped before the call that had the failure.
+    ran_all = section.invocation.exit_code == 0 or commands.tool_of(section.invocation.argv) is not None
 
     def checked(failure: Failure, earlier: Invocation) -> bool:
+        reached = any(paths.is_within(failure.file or "", target) for target in targets)
         if section.repeats(failure, earlier):
-            return True
+            return ran_all or reached or failure.file in reported
         before = _scope(commands.arguments_of(commands.simple_commands(earlier.argv), (program,)), dialect)
-        if now is None or now[1] != (before[1] if before else set()):
-            return False
-        return any(paths.is_within(failure.file or "", target) for target in targets)
+        return reached and now is not None and now[1] == (before[1] if before else set())
 
     return checked
 

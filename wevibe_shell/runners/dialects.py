@@ -110,7 +110,7 @@ PHPUNIT = Dialect(
     behaves="-c= --configuration= --bootstrap= -d= --order-by=",
 )
 MAKE = Dialect(
-    selects="-C= --directory= -f= --file=",
+    selects="-C= --directory= -f= --file= -n --dry-run",
     displays="-k --keep-going -s --silent -j= --jobs= --no-print-directory",
 )
 TOX = Dialect(selects="-e= --sessions= --session= " + PYTEST.selects, displays=PYTEST.displays, behaves=PYTEST.behaves)

@@ -12,7 +12,7 @@ Readings = list[tuple[Runner, Reading]]
 
 
 def read_section(section: Section) -> Readings:
-    text = "\n".join(section.lines)
+    text = "\n".join(["", *section.lines])
     found = _outermost([pair for runner in _candidates("tests", section, text) for pair in _read(runner, section)])
     section, text = _without(found, section, text)
     for kind in ("diagnostics", "crash"):

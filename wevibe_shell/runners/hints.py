@@ -17,6 +17,7 @@ SIGNS = (
     b"Failed",
     b"fixable with",
     b"panic:",
+    b"panicked at",
     b"undefined reference",
     b".go:",
     "✖".encode(),
@@ -29,4 +30,8 @@ COUNTED = (b" failed", b" failure", b" error")
 def may_be_red(output: bytes) -> bool:
     if any(sign in output for sign in SIGNS):
         return True
-    return any(output.count(word) > output.count(b" 0" + word) for word in COUNTED)
+    if any(output.count(word) > output.count(b" 0" + word) for word in COUNTED):
+        return True
+    # A quiet linter prints nothing but places. A Python warning has a line, and no column.
+    places = (rest[:16].split(b":") for rest in output.split(b".py:")[1:])
+    return any(len(place) > 1 and place[0].isdigit() and place[1][:1].isdigit() for place in places)

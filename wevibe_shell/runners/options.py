@@ -9,6 +9,7 @@ from wevibe_shell.runners.dialects import DIALECTS, SCRIPT_DIALECTS, Dialect
 
 # Commands that only set the scene for a tool, or show its output.
 _SCENERY = frozenset({"echo", "tail", "head", "tee", "cat", "true", "set", "source", ".", "export"})
+_INTERPRETER = Dialect(displays="-m= -u -B", behaves="-X= -W= -r= --require= --import= --loader=")
 
 
 class Argument(NamedTuple):
@@ -18,7 +19,7 @@ class Argument(NamedTuple):
     def __str__(self) -> str:
         if not self.option or self.value is None:
             return self.option or self.value or ""
-        return self.option + ("=" if self.option.startswith("--") else " ") + self.value
+        return self.option + ("=" if len(self.option) > 2 else " ") + self.value
 
 
 def behaviour_options(argv: Sequence[str]) -> tuple[str, ...]:
@@ -29,6 +30,19 @@ def behaviour_options(argv: Sequence[str]) -> tuple[str, ...]:
 def selection(argv: Sequence[str]) -> tuple[str, ...]:
     """The arguments that choose what is run: subcommands, scripts, paths, filters."""
     return _selection(tuple(argv))
+
+
+@lru_cache(maxsize=256)
+def drops_environment(argv: tuple[str, ...], earlier: tuple[str, ...]) -> bool:
+    """Whether tox is asked for fewer environments than before. A test may fail in just one of them."""
+
+    def environments(command: tuple[str, ...]) -> set[str]:
+        return {name for word in _selection(command) if word.startswith("-e ") for name in word[3:].split(",")}
+
+    if not commands.target(argv) == commands.target(earlier) == ("tox",):
+        return False
+    now, before = environments(argv), environments(earlier)
+    return bool(now) and not (before and before <= now)
 
 
 def parse_arguments(words: Sequence[str], dialect: Dialect) -> list[Argument]:
@@ -62,7 +76,7 @@ def parse_arguments(words: Sequence[str], dialect: Dialect) -> list[Argument]:
 
 def role_of(argument: Argument, dialect: Dialect) -> str:
     """The field of Dialect that the argument falls under."""
-    if not argument.option:
+    if not argument.option or argument.option in ("--help", "-h", "--version"):
         return "selects"
     option = _options(dialect).get(argument.option)
     return option.role if option else "behaves"
@@ -87,11 +101,19 @@ def _selection(argv: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(str(argument) for argument, role in _sorted_words(argv) if role == "selects")
 
 
+def _interpreter_options(launcher: Sequence[str]) -> list[Argument]:
+    """The options of the python or node that runs a tool, such as --experimental-vm-modules."""
+    starts = [index for index, word in enumerate(launcher) if commands.program(word) in ("python", "node")]
+    arguments = parse_arguments(launcher[starts[-1] + 1 :], _INTERPRETER) if starts else []
+    return [one for one in arguments if role_of(one, _INTERPRETER) == "behaves"]
+
+
 def _sorted_words(argv: tuple[str, ...]) -> Iterator[tuple[Argument, str]]:
     for command in commands.simple_commands(argv):
         name, words = commands.tool_of(command) or (commands.program(command[0]), command[1:])
         if name in _SCENERY:
             continue
+        yield from ((option, "behaves") for option in _interpreter_options(command[: len(command) - len(words) - 1]))
         dialect = DIALECTS.get(name) or SCRIPT_DIALECTS.get(name, Dialect())
         for argument in parse_arguments(words, dialect):
             if argument == Argument("", "run") and (name == "vitest" or name in commands.PACKAGE_MANAGERS):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 SAMPLE = 20_000  # characters from each end of the log that decide whether it has prefixes
 
-_START = r"(?:\r|\x1b\[\d?[KG])*"
+_START = r"(?:[^\r]{1,300}\r)??(?:\r|\x1b\[\d?[KG])*"  # a prefix may overwrite a progress line
 _TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
 # GitHub Actions (also as `gh run view --log` prints it), Jenkins and `docker build`.
 _STAMP = rf"^(?:[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t)?\ufeff?(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$)(?:##\[\w+\])?"
@@ -40,6 +40,15 @@ def split_streams(text: str) -> list[Stream]:
     """The text without its prefixes: first the lines that have none, then one stream a label."""
     if _on_most_lines(_STAMP, _sample(text)):
         text = re.sub(_STAMP, "", text, flags=re.MULTILINE)
+    # A container or a task may itself run several packages.
+    return [
+        Stream(inner.text, inner.package or (None if inner.folder else outer.package), inner.folder or outer.folder)
+        for outer in _split_once(text)
+        for inner in (_split_once(outer.text) if outer.text is not text else [outer])
+    ]
+
+
+def _split_once(text: str) -> list[Stream]:
     sample = _sample(text)
     for style in STYLES:
         if style.hint not in sample:

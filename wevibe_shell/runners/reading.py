@@ -5,22 +5,21 @@ from collections.abc import Iterator
 from wevibe_shell.runners import commands
 from wevibe_shell.runners.dispatch import Readings, read_section
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation, Verdict
-from wevibe_shell.runners.options import selection
+from wevibe_shell.runners.options import drops_environment, selection
 from wevibe_shell.runners.protocol import DETAIL_LIMIT, MESSAGE_LIMIT, Reading, Section
 from wevibe_shell.runners.registry import RUNNERS
 from wevibe_shell.runners.sections import split_sections
-from wevibe_shell.runners.watching import last_cycle
-from wevibe_shell.runners.whole_command import whole_command_failure
+from wevibe_shell.runners.watching import last_cycle, may_watch
+from wevibe_shell.runners.whole_command import says_failed, whole_command_failure
 
 # A tool of these kinds may succeed without printing anything.
 _SILENT = frozenset(runner.name for runner in RUNNERS if runner.kind != "tests")
-_CTRL_C = (130, -2)
 
 
 def read_output(output: bytes, invocation: Invocation, truncated: bool = False) -> "Report":
     sections, watch = [], False
     for section in split_sections(output, invocation):
-        cycle = last_cycle(section.lines, "\n".join(section.lines))
+        cycle = last_cycle(section.lines, "\n".join(section.lines)) if may_watch(invocation.argv) else None
         watch = watch or cycle is not None or "--watch" in (section.arguments("node", "bun") or ())
         sections.append(section if cycle is None else section._replace(lines=cycle))
     return Report(sections, invocation, watch, truncated)
@@ -40,12 +39,15 @@ class Report:
         self._tests_ran = any(reading.tests_ran for reading in readings)
 
         self.watch = watch
-        self.interrupted = invocation.exit_code in _CTRL_C or any(reading.interrupted for reading in readings)
+        self.interrupted = _shows_ctrl_c(sections, invocation) or any(reading.interrupted for reading in readings)
         said_red = bool(self._listed) or any(reading.red for reading in readings)
         self.ran_nothing = any(reading.ran_nothing for reading in readings) and not (said_red or self._tests_ran)
         self.failures = tuple(self._listed.values())
         # A watch mode is ended by hand, so its exit status says nothing about its last cycle.
-        if not self.failures and (said_red or (invocation.exit_code and not watch)):
+        exited_red = (
+            says_failed(sections) and not self._tests_ran if invocation.exit_code is None else invocation.exit_code
+        )
+        if not self.failures and (said_red or (exited_red and not watch)):
             # If tests ran and the command still failed, running them again is no progress.
             self.failures = (whole_command_failure(sections, invocation)._replace(ran=1 if self._tests_ran else None),)
 
@@ -53,9 +55,9 @@ class Report:
         """Whether this run shows that a failure, last seen in the run `earlier`, ran and passed."""
         if self._truncated or (self.interrupted and not self.watch):
             return "unknown"
-        if (failure.runner, failure.identity) in self._listed:
+        if (failure.runner, failure.identity) in self._listed or drops_environment(self._invocation.argv, earlier.argv):
             return "unknown"
-        green = self._invocation.exit_code == 0 and not self.failures and not self.ran_nothing
+        green = self._invocation.exit_code == 0 and not self.failures
         if failure.runner == WHOLE_COMMAND:
             got_further = self._tests_ran and bool(self._listed) and failure.ran is None
             return "passed" if self._repeats(earlier) and (green or got_further) else "unknown"
@@ -94,6 +96,11 @@ class Report:
             found = self._read_elsewhere[index, folder] = read_section(section)
             self._listed_elsewhere.update(_merge([(section, found)]))
         return self._read_elsewhere[index, folder]
+
+
+def _shows_ctrl_c(sections: list[Section], invocation: Invocation) -> bool:
+    echoed = any(line.startswith("^C") or line.endswith("^C") for line in sections[-1].lines[-5:])
+    return invocation.exit_code in (130, -2) or (echoed and invocation.exit_code != 0)
 
 
 def _merge(read: list[tuple[Section, Readings]]) -> dict[tuple[str, str], Failure]:

@@ -25,7 +25,13 @@ RUNNERS = (
     Runner("unittest", "python.unittest", "tests", ("-\nRan ",)),
     Runner("cargo-test", "rust.cargo_test", "tests", ("\nrunning ",)),
     Runner("nextest", "rust.nextest", "tests", ("    Starting ",)),
-    Runner("rustc", "rust.rustc", "diagnostics", (".rs:", "Cargo.toml:", "error[E", "    Finished "), ("cargo",)),
+    Runner(
+        "rustc",
+        "rust.rustc",
+        "diagnostics",
+        (".rs:", "Cargo.toml:", "error[E", "could not compile", "    Finished "),
+        ("cargo",),
+    ),
     Runner("mypy", "python.mypy", "diagnostics", (": error:", "Success: no issues")),
     Runner("ruff", "python.ruff", "diagnostics", (".py:", ".pyi:", ".ipynb:", "All checks passed!"), ("ruff",)),
     Runner(

@@ -7,17 +7,22 @@ LINE_LIMIT = 8000  # longer lines are cut, which bounds the cost of every patter
 # Colours, modes, titles, links and character sets: all that neither moves the cursor nor erases.
 _DECORATION = re.compile(r"\x1b(?:\[[0-9;:?<=>]*[ a-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78])")
 _MOVE = re.compile(r"(\r|\x1b\[[0-9;]*[A-Z]|\x1bc?)")
+_VERTICAL = re.compile(r"\x1b\[\d*[ABEFJ]")
+_WIPE = "\r\x1b[K"
 
 
 def decode(output: bytes) -> str:
     """The text without decoration. Cursor moves stay, as they are replayed only once line prefixes are off."""
-    text = output.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    text = output.decode("utf-8-sig", errors="replace")
+    text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     return _DECORATION.sub("", text) if "\x1b" in text else text
 
 
 def replay(text: str) -> list[str]:
     """The lines that are left once cursor moves have been carried out."""
     lines = text.split("\n")
+    if _WIPE in text and not _VERTICAL.search(text):  # the common progress line, at a fraction of the cost
+        lines = [line.rpartition(_WIPE)[2] for line in lines]
     if "\r" in text or "\x1b" in text:
         screen = _Screen()
         for line in lines:

@@ -70,7 +70,8 @@ def _split_scripts(stream: Part, invocation: Invocation) -> Iterator[Part]:
         header = _HEADER.match(lines[index])
         following = lines[index + 1] if index + 1 < len(lines) else ""
         if header and following.startswith(("> ", "yarn run ", "$ ")):
-            yield _located(Part(lines[start:index], package, folder))
+            # What precedes a stream's first header is the task runner's, whose name for the package may differ.
+            yield _located(Part(lines[start:index], package if start else None, folder))
             named = header["package"] or (None if following.startswith("> ") else header["word"])
             start, package, folder = index, named or stream.package, header["folder"] or stream.folder
     yield _located(Part(lines[start:], package, folder))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wevibe_shell.runners import commands
+
 
 class Mode(NamedTuple):
     hint: str  # the mode is not tried without this text
@@ -18,8 +20,8 @@ MODES = (
     Mode("[mocha] waiting", r".{0,3}\[mocha\] waiting for changes", ends_cycle=True),
     Mode("[nodemon] starting", r"\[nodemon\] starting `"),
     Mode("[Running", r"\[Running:? .*\]$"),  # cargo watch, watchexec
-    Mode("Running: py", r"(?:\[.{10,40}\] )?Running: py\.?test"),  # pytest-watch
-    Mode("[pytest-watcher]", r"\[pytest-watcher\]", ends_cycle=True),
+    Mode("] Running: ", r"\[.{20,30}\] Running: \S*py\.?test"),  # pytest-watch
+    Mode("pytest-watcher version", r"pytest-watcher version|=+ test session starts|\[ptw\] Detected"),
     Mode("waiting for changes", r"#+ waiting for changes #+$", ends_cycle=True),  # pytest --looponfail
     Mode("Starting linter in watch mode", r".{0,30}(?:Starting linter in watch mode|File change detected\.\.\.)"),
 )
@@ -35,6 +37,12 @@ def last_cycle(lines: Sequence[str], text: str) -> Sequence[str] | None:
         if marks:
             return _last_ended(lines, marks) if mode.ends_cycle else lines[marks[-1] :]
     return None
+
+
+def may_watch(argv: tuple[str, ...]) -> bool:
+    """False for a tool that was run once, directly: whatever looks like a watcher there was printed by a test."""
+    name, words = commands.tool_of(argv) or ("", ())
+    return name not in ("pytest", "unittest", "cargo") or not {"watch", "-f", "--looponfail"}.isdisjoint(words)
 
 
 def _last_ended(lines: Sequence[str], ends: list[int]) -> Sequence[str]:

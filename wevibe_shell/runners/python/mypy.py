@@ -21,7 +21,7 @@ def read(section: Section) -> list[Reading]:
     found = [_whole(one, section.lines) for one in find_diagnostics(section.lines, _HEAD, _BODY)]
     failures = [diagnostic("mypy", section, one) for one in found]
     finished = any(line[:1] in "SF" and _END.match(line) for line in section.lines)
-    covers = checks_file(section, "mypy", MYPY)
+    covers = checks_file(section, "mypy", MYPY, failures)
 
     def checked(failure: Failure, earlier: Invocation) -> bool:
         return finished and covers(failure, earlier)

@@ -26,11 +26,11 @@ def read(section: Section) -> list[Reading]:
     words = section.arguments("pytest")
     # With several runs in one log, there is no telling which of them the arguments belong to.
     chosen = None if words is None or len(runs) > 1 else read_selection(words, section.invocation.root, section.folder)
-    readings = [reading for run in runs if (reading := _read_run(run, section, chosen))]
+    readings = [reading for at, run in enumerate(runs) if (reading := _read_run(run, str(at), section, chosen))]
     return readings or list(_conftest_errors(section))
 
 
-def _read_run(run: Run, section: Section, chosen: Selection | None) -> Reading | None:
+def _read_run(run: Run, position: str, section: Section, chosen: Selection | None) -> Reading | None:
     parts = split_run(run.lines)
     totals = run.totals if run.totals is not None else _totals_from_marks(run, parts)
     if totals is None and not (any(parts) or any("est session starts" in line for line in run.lines[:5])):
@@ -40,26 +40,28 @@ def _read_run(run: Run, section: Section, chosen: Selection | None) -> Reading |
     counts = totals or {}
     ran = counts.get("passed", 0) + counts.get("xpassed", 0)
     ran += len({item.node for item in found if item.phase in ("call", "setup") and not item.subtest})
-    failures = [_failure(item, base) for item in found if not _only_has_failed_subtests(item)]
+    failures = [_failure(item, base, position) for item in found if not _only_has_failed_subtests(item)]
     red = counts.get("failed", 0) + counts.get("error", 0)
-    outcomes = [(one.word, _rooted(one.split()[0], base)) for one in parts.progress + parts.summary]
-    crashed = any(line.startswith(("INTERNALERROR>", "ERROR: ")) for line in (*run.lines[:3], *run.lines[-40:]))
+    named = (one for one in parts.progress + parts.summary if one.word not in ("FAILED", "ERROR"))
+    outcomes = [(one.word, _rooted(one.split()[0], base)) for one in named]
+    failing = {_rooted(item.node, base) for item in found} if outcomes else set()
+    misused = _was_misused(run, section)
     reading = Reading(
         failures,
         [run.span],
-        passed={node for word, node in outcomes if word in ("PASSED", "XPASS")}
-        - {_rooted(f.node, base) for f in found},
+        passed={node for word, node in outcomes if word in ("PASSED", "XPASS")} - failing,
         skipped={node for word, node in outcomes if word in ("SKIPPED", "XFAIL")},
         red=red > 0,
         tests_ran=ran > 0,
-        ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not crashed,
+        ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not misused,
         interrupted=any("KeyboardInterrupt" in stop for stop in parts.stops),
     )
     stopped = any("during collection" not in stop for stop in parts.stops)
-    if totals is None or stopped or len(found) < red or (crashed and section.invocation.exit_code in (3, 4)):
+    if totals is None or stopped or len(found) < red or (misused and section.invocation.exit_code in (3, 4)):
         return reading
     finished = Finished(
         section,
+        position,
         chosen,
         totals,
         ran,
@@ -68,6 +70,12 @@ def _read_run(run: Run, section: Section, chosen: Selection | None) -> Reading |
         unloaded=frozenset(failure.identity for failure in failures if failure.name is None),
     )
     return reading._replace(failures=[_counted(one, finished) for one in failures], unlisted=finished.verdict)
+
+
+def _was_misused(run: Run, section: Section) -> bool:
+    """A usage error goes to stderr, so it may come before the run's first line or after its last."""
+    around = (*section.lines[:3], *section.lines[max(run.span.stop - 40, 0) : run.span.stop + 3])
+    return any(line.startswith(("INTERNALERROR>", "ERROR: ")) for line in around)
 
 
 def _totals_from_marks(run: Run, parts: Parts) -> dict[str, int] | None:
@@ -107,9 +115,12 @@ def _only_has_failed_subtests(item: Found) -> bool:
     return _ONLY_SUBTESTS.match(item.block.lines[-1] if item.block and item.block.lines else item.message) is not None
 
 
-def _failure(item: Found, section: Section) -> Failure:
+def _failure(item: Found, section: Section, position: str) -> Failure:
     error = read_error(item.block.lines) if item.block else Traceback(item.message, [], item.message)
+    files = section.project_files(frame.path for frame in error.frames[::-1])
     node = _rooted(item.node, section)
+    if item.node in ("", "test session"):  # before pytest 8, the name for a conftest.py that fails in a subfolder
+        node = next((path for path in files if path.endswith("conftest.py")), section.folder)
     file, _, names = node.partition("::")
     is_test = item.phase != "collecting"
     return Failure(
@@ -121,7 +132,8 @@ def _failure(item: Found, section: Section) -> Failure:
         name=_leaf(names, file) if is_test else None,
         file=file or None,
         line=next((frame.line for frame in error.frames if section.path(frame.path) == file), None),
-        files=section.project_files([item.node.partition("::")[0], *(frame.path for frame in error.frames[::-1])]),
+        files=tuple(dict.fromkeys([file, *files])) if paths.is_project_file(file) else files,
+        unit=position,
     )
 
 

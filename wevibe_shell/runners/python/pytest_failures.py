@@ -40,7 +40,7 @@ def _of_one_kind(
     word: str, parts: Parts, blocks: list[Block], expected: int | None, only_file: Callable[[], str]
 ) -> list[Found]:
     listed = list(_pair([one for one in parts.summary if one.word == word], blocks))
-    if expected is not None and len(listed) > expected and blocks:  # a long message held a line like the summary's
+    if expected is not None and len(listed) != expected and blocks:  # some of these lines were only printed
         listed = [item for item in listed if item.block]
     if listed and (expected is None or len(listed) >= expected):
         return _with_whole_messages(listed, parts.crash_lines)
@@ -86,16 +86,16 @@ def _pair(outcomes: list[Outcome], blocks: list[Block]) -> Iterator[Found]:
     taken: Counter[str] = Counter()
     for outcome in outcomes:
         node, message = outcome.split(titled)
-        if "::" in node:
-            title = f"{title_of(node)} {outcome.subtest}".rstrip()
-            choices = titled.get(title) or collecting.get(node.partition("::")[0].rpartition("/")[2], [])
-        else:
-            title = node.rpartition("/")[2]
-            choices = collecting.get(title) or collecting.get("test session") or titled.get(node, [])
+        file = node.partition("::")[0]
+        title = f"{title_of(node)} {outcome.subtest}".rstrip() if "::" in node else file
+        if title not in titled:  # a class that was not collected, or a test whose worker crashed, has its file's block
+            title = file if file in titled else file.rpartition("/")[2]
+        choices = titled.get(title) or collecting.get(title) or titled.get("test session", [])
         own = choices[taken[title]] if taken[title] < len(choices) else None
         taken[title] += 1
         phase = "call" if outcome.word == "FAILED" else "setup" if "::" in node else "collecting"
-        yield Found(node, outcome.subtest, own.phase if own else phase, own, message)
+        phase = own.phase if own else phase
+        yield Found(file if phase == "collecting" else node, outcome.subtest, phase, own, message)
 
 
 def _from_block(block: Block, file: str) -> Found:

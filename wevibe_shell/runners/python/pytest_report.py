@@ -71,6 +71,8 @@ def _split_node(text: str, titles: Container[str]) -> tuple[str, str]:
     if bracket < 0 or 0 <= dash < bracket:
         return (text, "") if dash < 0 else (text[:dash], text[dash + 3 :])
     ends = [end.start() + 1 for end in _ID_END.finditer(text, bracket)][:20] or [len(text)]
+    if len(ends) == 1:
+        return text[: ends[0]], text[ends[0] + 3 :]
     titled = (end for end in ends if title_of(text[:end]) in titles)
     plausible = [end for end in ends if _MESSAGE.match(text, end)]
     balanced = (end for end in plausible if text.count("[", 0, end) == text.count("]", 0, end))

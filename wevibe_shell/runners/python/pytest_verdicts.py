@@ -18,6 +18,7 @@ class Finished(NamedTuple):
     """A run that got to its end, and named all that failed."""
 
     section: Section
+    position: str  # among the runs of the command
     selection: Selection | None  # None when a script hides the command
     totals: dict[str, int]
     ran: int
@@ -31,7 +32,7 @@ class Finished(NamedTuple):
         node = node_of(failure)
         if self.unloaded or node in self.failing or (self.selection and not self.selection.runs_tests):
             return "unknown"
-        repeated = self.section.repeats(failure, earlier) and (self.selection is None or self.selection.foreseeable)
+        repeated = self._repeats(failure, earlier) and (self.selection is None or self.selection.foreseeable)
         count = None if self.files is None else self.files.get(failure.file or "", FileCount(0, 0))
         if not (repeated or self._selects(node, failure, earlier, count)):
             return "unknown"
@@ -48,6 +49,10 @@ class Finished(NamedTuple):
         if self.totals.get("deselected"):
             return False
         return chosen is None or (chosen.reaches(file) and not chosen.last_failed)
+
+    def _repeats(self, failure: Failure, earlier: Invocation) -> bool:
+        """A script may run pytest twice, and stop before the run that had the failure."""
+        return failure.unit == self.position and self.section.repeats(failure, earlier)
 
     def _selects(self, node: str, failure: Failure, earlier: Invocation, count: FileCount | None) -> bool:
         chosen, before = self.selection, _selection_of(earlier)
@@ -90,7 +95,7 @@ class Finished(NamedTuple):
         chosen = self.selection
         inside = chosen is not None and any(paths.is_within(one.partition("::")[0], scope) for one in chosen.targets)
         wider = chosen is not None and chosen.reaches(scope) and self._collects(failure, _selection_of(earlier))
-        if not (inside or self.section.repeats(failure, earlier) or (wider and self.files is None)):
+        if not (inside or self._repeats(failure, earlier) or (wider and self.files is None)):
             return "unknown"
         if self.unloaded or self.totals.get("deselected") or (chosen and not chosen.runs_tests):
             return "passed"

@@ -27,7 +27,7 @@ def read(section: Section) -> list[Reading]:
     unparsed = {failure.file for failure in failures if failure.code in _SYNTAX}
     finished = any(line[:1] in "AF" and _END.match(line) for line in lines)
     summarised = "--statistics" in (section.arguments("ruff") or ())
-    covers = checks_file(section, "ruff", RUFF)
+    covers = checks_file(section, "ruff", RUFF, failures)
 
     def checked(failure: Failure, earlier: Invocation) -> bool:
         return finished and not summarised and failure.file not in unparsed and covers(failure, earlier)

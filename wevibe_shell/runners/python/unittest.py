@@ -22,7 +22,7 @@ def read(section: Section) -> list[Reading]:
     ends = list(_ends(lines))
     if section.arguments("unittest") is not None and len(section.commands) == 1:
         ends = ends[-1:]  # the command was one run, so the others were printed by its tests
-    return [_read_run(section, start + 3, end) for start, end in pairwise([-3, *ends])]
+    return [_read_run(section, start + 3, end, str(at)) for at, (start, end) in enumerate(pairwise([-3, *ends]))]
 
 
 def _ends(lines: Sequence[str]) -> Iterator[int]:
@@ -31,7 +31,7 @@ def _ends(lines: Sequence[str]) -> Iterator[int]:
             yield index
 
 
-def _read_run(section: Section, start: int, end: int) -> Reading:
+def _read_run(section: Section, start: int, end: int, position: str) -> Reading:
     lines = section.lines
     result, _, listed = lines[end + 2].partition(" (")
     counts = {word: int(count) for word, count in re.findall(r"([a-z][a-z ]*)=(\d{1,9})", listed)}
@@ -41,11 +41,11 @@ def _read_run(section: Section, start: int, end: int) -> Reading:
     failures = [_failure(section, lines[at + 1 : stop]) for at, stop in pairwise([*headings, end - 1])]
     ran = int(lines[end].split()[1][:9]) - counts.get("skipped", 0) - counts.get("expected failures", 0)
     outcomes = read_outcomes(lines[start : headings[0] if headings else end])
-    run = Finished(section, outcomes, ran, failures, complete=len(failures) == red)
+    run = Finished(section, position, outcomes, ran, failures, complete=len(failures) == red)
     first = next((at for at in range(start, end) if _FIRST_PROGRESS.fullmatch(lines[at].partition(" ... ")[0])), end)
     loaded = all(failure.name for failure in failures)
     return Reading(
-        [failure._replace(ran=ran) if run.ran_all and loaded else failure for failure in failures],
+        [failure._replace(unit=position, ran=ran if run.ran_all and loaded else None) for failure in failures],
         [range(min([first, *headings[:1]]), end + 3)],
         unlisted=run.verdict,
         red=result == "FAILED",

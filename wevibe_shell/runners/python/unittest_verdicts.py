@@ -48,8 +48,11 @@ def search_folder(section: Section) -> str:
 
 
 class Finished:
-    def __init__(self, section: Section, outcomes: Outcomes, ran: int, failures: list[Failure], complete: bool) -> None:
+    def __init__(
+        self, section: Section, position: str, outcomes: Outcomes, ran: int, failures: list[Failure], complete: bool
+    ) -> None:
         self.section = section
+        self.position = position  # among the runs of the command
         self.outcomes = outcomes
         self.ran = ran
         self.arguments = _arguments(section)
@@ -68,7 +71,7 @@ class Finished:
                 return verdict
         if not self.ran_all or test in self.failing or file in self.blocked or (self.blocked and inner):
             return "unknown"
-        repeated = self.section.repeats(failure, earlier)
+        repeated = failure.unit == self.position and self.section.repeats(failure, earlier)
         if not (repeated or self._selects(file, inner, failure)):
             return "unknown"
         if self.ran <= 0:

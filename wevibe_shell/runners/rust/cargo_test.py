@@ -27,11 +27,13 @@ def read(section: Section) -> list[Reading]:
     top = cargo.workspace_folder(section, request, (path for paths in sources for path in paths))
     start = cargo.crate_folder(request.folder if request else section.folder)
     member = "" if start == top or not request else cargo.built_packages(section).get(start) or _leaf(start)
+    at_top = {name for folder, name in cargo.built_packages(section).items() if folder == top}
+    at_top |= {one.crate or "" for one, paths in zip(binaries, sources, strict=True) if _is_top(one, paths)} - {""}
     readings = []
     for binary, its_panics, its_sources in zip(binaries, panics, sources, strict=True):
-        crate = _crate(binary, its_sources, member)
+        crate = "" if binary.crate in at_top and binary.chosen_by_package else _crate(binary, its_sources, member)
         failures = list(_failures(binary, its_panics, crate, section._replace(folder=top)))
-        died = binary.ran is None and binary.span.stop < len(section.lines)
+        died = binary.ran is None and "exit successfully" in section.lines[binary.span.stop - 1]
         readings.append(
             Reading(failures, [binary.span], red=died, tests_ran=bool(binary.ran), ran_nothing=binary.ran == 0)
         )
@@ -48,9 +50,13 @@ def _leaf(folder: str) -> str:
     return cargo.crate_name(folder.rpartition("/")[2])
 
 
+def _is_top(binary: Binary, sources: list[str]) -> bool:
+    return binary.target != "doc" and any(cargo.crate_folder(path) == "" for path in sources)
+
+
 def _crate(binary: Binary, sources: list[str], member: str) -> str:
     """The crate's name, or "" for the one at the top. A doctest's own path tells the crates apart."""
-    if binary.target == "doc" or any(cargo.crate_folder(path) == "" for path in sources):
+    if binary.target == "doc" or _is_top(binary, sources):
         return ""
     if binary.chosen_by_package or member:
         return binary.crate or member

@@ -1,7 +1,7 @@
 """The output of Rust's test harness, one test binary at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wevibe_shell.runners.rust.cargo import crate_name
@@ -30,25 +30,26 @@ class Binary(NamedTuple):
 def find_binaries(lines: Sequence[str]) -> list[Binary]:
     binaries: list[Binary] = []
     target = crate = None
-    for span in _spans(lines):
+    for span, nested in _spans(lines):
         between = lines[binaries[-1].span.stop if binaries else 0 : span.start]
         header = next(filter(None, map(_HEADER.match, reversed(between[-30:]))), None)
         if header:
             target, crate = _named_by(header, crate)
         elif target != "doc":  # doctests may come in two lots under one heading
             target = crate = None
-        binaries.append(_read_binary(lines, span, target, crate))
+        binaries.append(_read_binary(lines, span, nested, target, crate))
     return binaries
 
 
-def _spans(lines: Sequence[str]) -> list[range]:
-    """From each "running N tests" to the result that counts N tests. What comes between may be a nested run."""
-    spans = []
+def _spans(lines: Sequence[str]) -> Iterator[tuple[range, set[int]]]:
+    """From each "running N tests" to the result that counts N tests, with the lines of any run that a test printed."""
     stack: list[tuple[int, int]] = []
+    nested: set[int] = set()
     reporting = False
     for index, line in enumerate(lines):
         if line.startswith("running ") and (running := _RUNNING.match(line)):
-            reporting = reporting and bool(stack)
+            if not stack:
+                nested, reporting = set(), False
             stack.append((index, int(running[1])))
         elif not stack:
             continue
@@ -57,13 +58,19 @@ def _spans(lines: Sequence[str]) -> list[range]:
         elif line.startswith("test result: ") and (result := _RESULT.match(line)):
             total = sum(map(int, result.groups()[1:]))
             if len(stack) > 1 and stack[-1][1] == total:
-                stack.pop()
+                start = stack.pop()[0]
+                nested.update(range(start, index + 1) if len(stack) == 1 else ())
             elif stack[0][1] == total and not (reporting and result[1] == "ok"):
-                spans.append(range(stack[0][0], index + 1))
+                yield range(stack[0][0], index + 1), nested
                 stack.clear()
-        elif len(stack) == 1 and not reporting and _RERUN.match(line):  # the binary died
-            spans.append(range(stack.pop()[0], index))
-    return spans + [range(start, len(lines)) for start, _ in stack[:1]]
+        elif line == "Caused by:" and not reporting and _RERUN.search(lines[index - 2]):  # the binary died
+            yield range(stack[0][0], min(index + 2, len(lines))), nested
+            stack.clear()
+        elif line[12:14] == " [" and not reporting and line[:12].isupper():  # nextest reports that it died
+            yield range(stack[0][0], index), nested
+            stack.clear()
+    if stack:
+        yield range(stack[0][0], len(lines)), nested
 
 
 def _named_by(header: re.Match[str], crate: str | None) -> tuple[str, str | None]:
@@ -77,18 +84,14 @@ def _named_by(header: re.Match[str], crate: str | None) -> tuple[str, str | None
     return f"{kind} {name}", crate
 
 
-def _read_binary(lines: Sequence[str], span: range, target: str | None, crate: str | None) -> Binary:
-    own = lines[span.start : span.stop]
+def _read_binary(lines: Sequence[str], span: range, nested: set[int], target: str | None, crate: str | None) -> Binary:
+    own = [lines[index] for index in span if index not in nested]
     result = _RESULT.match(own[-1])
     report = next((at for at, line in enumerate(own) if line in ("failures:", "successes:")), len(own))
     outcomes, printed = _read_progress(own[:report])
-    if result:
-        names = _listed(own, int(result[3]))
-    else:
-        died = (name for name, said in printed.items() if name not in outcomes and any(map(thread_of, said)))
-        names = [*(name for name, word in outcomes.items() if word == "FAILED"), *died]
+    names = _listed(own, int(result[3])) if result else _names_of_the_dead(own[-1], outcomes, printed)
     captured = _captured(own[report:], set(names))
-    rerun = next(filter(None, map(_RERUN.match, lines[span.stop : span.stop + 4])), None)
+    rerun = next(filter(None, map(_RERUN.search, lines[span.stop : span.stop + 4] if result else own[-4:])), None)
     if rerun:
         target, crate = crate_name(rerun[2]), crate_name(rerun[1]) if rerun[1] else crate
     return Binary(
@@ -109,6 +112,7 @@ def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list
     printed: dict[str, list[str]] = {}
     waiting = None  # with one thread, a test's output comes between its name and its outcome
     said: list[str] = []
+    unclaimed: list[str] = []
     for line in lines:
         if test := _TEST.match(line):
             name, line = test[1] or test[3], test[2] or test[4] or ""
@@ -116,13 +120,28 @@ def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list
                 waiting, said = name, printed.setdefault(name, [])
             elif not waiting:
                 outcomes[name] = line.partition(",")[0].partition(" ")[0]
+                if outcomes[name] == "FAILED":  # a returned Err, or a doctest's error, does not name its test
+                    printed.setdefault(name, unclaimed)
+                    unclaimed = [] if printed[name] is unclaimed else unclaimed
                 continue
         if waiting and line in ("ok", "FAILED"):
             outcomes[waiting], waiting = line, None
         elif not waiting and (thread := thread_of(line)):
-            said = printed.setdefault(thread, [])
+            said = unclaimed if thread == "main" else printed.setdefault(thread, [])
+        elif not waiting and line.startswith(("Error: ", "error")):
+            said = unclaimed
         said.append(line)
     return outcomes, printed
+
+
+def _names_of_the_dead(last: str, outcomes: dict[str, str], printed: dict[str, list[str]]) -> list[str]:
+    """The failed tests of a binary that gave no result. If it crashed, the test that was running is one."""
+    names = [name for name, word in outcomes.items() if word == "FAILED"]
+    if "process didn't exit successfully" in last:
+        for name in printed.keys() - outcomes.keys() - {"<unnamed>", "<unknown>"}:
+            printed[name].append("error: " + last.rpartition("` ")[2].strip("()"))
+            names.append(name)
+    return names
 
 
 def _listed(lines: Sequence[str], count: int) -> list[str]:

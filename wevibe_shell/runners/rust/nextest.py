@@ -49,6 +49,8 @@ def _read_run(section: Section, start: int, end: int) -> Reading:
     top = cargo.workspace_folder(section, request, (path for one in panics.values() for path, _ in one.places[:1]))
     ran = int(summary[1]) if summary else 0
     finished = summary is not None and not summary[2] and bool(panics) == red
+    binaries = {binary for binary, _ in words}
+    names_passes = any(word in _PASSED for word in words.values()) or ran == len(panics)
 
     def unlisted(failure: Failure, earlier: Invocation) -> Verdict:
         its_top, binary, name = [*failure.identity.split("\t"), "", ""][:3]
@@ -57,7 +59,8 @@ def _read_run(section: Section, start: int, end: int) -> Reading:
             return "passed" if word in _PASSED else "skipped" if word == "SKIP" else "unknown"
         if not (finished and ran and section.repeats(failure, earlier) and _same_build(request, earlier)):
             return "unknown"
-        names_passes = any(word in _PASSED for word in words.values()) or ran == len(panics)
+        if request is None and section.invocation.exit_code != 0 and binary not in binaries:
+            return "unknown"  # a script may have stopped before the run that had the failure
         return "skipped" if names_passes or ran < (failure.ran or 0) else "passed"
 
     failures = [

@@ -31,8 +31,8 @@ def read(section: Section) -> list[Reading]:
     failures = [
         diagnostic("rustc", section if one.path.endswith(".toml") else workspace, one, gist) for one, gist in found
     ]
-    checked = Compiled(section, request, workspace.folder, failures).got_past
-    return [Reading(failures, [one.span for one, _ in found], unlisted=gone_if(checked, failures))]
+    run = Compiled(section, request, workspace.folder, failures)
+    return [Reading(failures, [one.span for one, _ in found], unlisted=gone_if(run.got_past, failures), red=run.broken)]
 
 
 def _errors(lines: Sequence[str]) -> Iterator[tuple[Located, str | None]]:

@@ -28,17 +28,17 @@ class Compiled:
         self.phases: dict[tuple[str, str], int] = {}
         for error in errors:
             self.phases[_unit(error)] = min(_phase(error), self.phases.get(_unit(error), LINTS))
-        broken = any(line.startswith("error: could not compile") for line in section.lines)
+        self.broken = any(line.startswith("error: could not compile") for line in section.lines)
         ended = section.invocation.exit_code == 0 or any(
             line.startswith(_BUILT) or line.startswith("error: test failed") for line in section.lines
         )
-        self.finished = ended and not errors and not broken
+        self.finished = ended and not errors and not self.broken
 
     def got_past(self, failure: Failure, earlier: Invocation) -> bool:
         if not self._compiles_the_same(failure, earlier):
             return False
-        if self.finished:
-            return True
+        if self.finished:  # a script that fails may have stopped before its call of clippy
+            return self.request is not None or self.section.invocation.exit_code == 0 or _phase(failure) != LINTS
         crate, part = _unit(failure)
         if (failure.file or "").endswith(".toml"):
             return any(other != "Cargo.toml" for _, other in self.phases) and bool(self.packages)
@@ -51,7 +51,7 @@ class Compiled:
         now, before = self.request, earlier_request(earlier)
         if now is None or before is None:
             return self.section.repeats(failure, earlier)
-        if now.subcommand != before.subcommand and now.subcommand not in _COMPILES:
+        if now.subcommand not in (before.subcommand, *_COMPILES) or not now.options.isdisjoint({"--help", "-h"}):
             return False
         if not now.has_features_of(before) or (_phase(failure) == LINTS and not _same_lints(now, before)):
             return False
