@@ -71,7 +71,7 @@ def gone_if(checked: Judge, remaining: Sequence[Failure]) -> Callable[[Failure, 
     return verdict
 
 
-def checks_file(section: Section, program: str, dialect: Dialect, remaining: Sequence[Failure]) -> Judge:
+def checks_file(section: Section, program: str, dialect: Dialect, remaining: Sequence[Failure] = ()) -> Judge:
     """Whether a checker that takes paths looked at a failure's file, with no rule or path newly left out."""
     now = _scope(section.arguments(program), dialect)
     targets = [section.path(word) for word in now[0]] or [section.folder] if now else []
