@@ -6,6 +6,9 @@ import subprocess
 
 from wevibe_shell.paths import state_folder
 
+# Python warns on stderr when it collects a Popen whose process still runs.
+_running: list[subprocess.Popen[bytes]] = []
+
 
 def try_lock(name: str) -> int | None:
     """A descriptor that holds the lock until its last copy is closed, or None if another holds it."""
@@ -22,7 +25,7 @@ def detach(
     argv: list[str], folder: str, env: dict[str, str], output: int = subprocess.DEVNULL, keep: tuple[int, ...] = ()
 ) -> None:
     """It gets no terminal and, but for `output` and `keep`, none of the caller's descriptors."""
-    subprocess.Popen(
+    child = subprocess.Popen(
         argv,
         cwd=folder,
         env=env,
@@ -32,3 +35,4 @@ def detach(
         pass_fds=keep,
         start_new_session=True,
     )
+    _running[:] = [it for it in (*_running, child) if it.poll() is None]

@@ -26,7 +26,11 @@ def incoming(record: dict[str, Any], id: str) -> Memory:
     """Checked and redacted as an import is, under an id that the caller chose."""
     claimed = {name: value for name, value in record.items() if name not in LOCAL_FIELDS}
     try:
-        (memory,) = read_jsonl([json.dumps(claimed, default=str)], Origin())
+        line = json.dumps(claimed, default=str)
+    except (ValueError, RecursionError):
+        raise WvError("nested too deeply, or holds a huge number") from None
+    try:
+        (memory,) = read_jsonl([line], Origin())
     except WvError as error:
         raise WvError(str(error).removeprefix("line 1: ")) from None
     return memory._replace(id=id)

@@ -1,11 +1,14 @@
 """The server finds candidates, wv's matcher ranks them, and outcomes add up across the team."""
 
 import json
+import time
 from collections import Counter, defaultdict
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
+from wevibe_shell.errors import WvError
 from wevibe_shell.memory.matching import rank
 from wevibe_shell.memory.model import Match, Memory
 from wevibe_shell.memory.records import to_record
@@ -23,6 +26,8 @@ NAME = "postgres"
 TAG = "pg:"
 OUTCOMES = ("worked", "didnt_work", "unobserved")
 MAX_NOTE = 2000
+BATCH_SECONDS = 2  # time enough to index one
+BEHIND = "it is not fully indexed for this release of wv yet; run `wv doctor` until it is"
 TALLIES = """
     SELECT memory, left(verdict, 20), count(*), left((array_agg(note ORDER BY at DESC))[1], 2000)
     FROM wv_events WHERE memory = ANY(%s) GROUP BY memory, verdict ORDER BY verdict LIMIT 200"""
@@ -50,18 +55,19 @@ class Postgres(Source):
             )
             memories = filter(None, (index.memory_in(record, TAG + id) for id, record in rows))
             ((roughly,),) = connection.execute("SELECT coalesce(max(number), 0) FROM wv_memories")
-            matches = rank(question.query, memories, among=roughly)[:MAX_OFFERS]
+            matches = list(_redacted(rank(question.query, memories, among=roughly)[:MAX_OFFERS]))
             offers = _offers(connection, matches, question.project) if matches else []
-        return Answer(offers, "it is still being indexed for this release; `wv doctor` hastens that" if behind else "")
+        return Answer(offers, BEHIND if behind else "")
 
     def check(self, project: Project, deadline: float) -> str:
         from wevibe_shell.sources.postgres import index
 
-        while True:
+        while time.monotonic() + BATCH_SECONDS < deadline:
             with self._connected(deadline) as connection:
                 if not index.catch_up(connection):
                     ((total,),) = connection.execute("SELECT count(*) FROM wv_memories")
                     return count_of(total, "memory", "memories")
+        raise WvError(BEHIND)
 
     def store_event(self, project: Project, memory: Memory) -> Event:
         record = outgoing(memory)
@@ -112,6 +118,12 @@ def _count(connection: "Connection", event: Event) -> None:
     )
 
 
+def _redacted(matches: list[Match]) -> Iterator[Match]:
+    for match in matches:
+        with suppress(WvError):  # Redaction can make a text too long.
+            yield match._replace(memory=incoming(to_record(match.memory), match.memory.id))
+
+
 def _offers(connection: "Connection", matches: list[Match], project: Project) -> list[Offer]:
     ids = [match.memory.id.removeprefix(TAG) for match in matches]
     outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -125,7 +137,7 @@ def _offers(connection: "Connection", matches: list[Match], project: Project) ->
         worked, failed, unseen = (outcomes[id][outcome] for outcome in OUTCOMES)
         offers.append(
             Offer(
-                match._replace(memory=incoming(to_record(match.memory), match.memory.id)),
+                match,
                 NAME,
                 warnings=tuple(reports[id]),
                 notes=(f"in postgres; for the team it worked {worked}, didn't work {failed}, unobserved {unseen}",),

@@ -56,9 +56,10 @@ def address_of(settings: Settings) -> str:
 
 def call(address: str, path: str, body: dict[str, Any] | None, deadline: float) -> Reply:
     """POST the body or, with none, GET."""
+    token = _token()  # first, as without one the slow import is wasted
     import httpx
 
-    headers = {"Authorization": f"Bearer {_token()}", "Accept-Encoding": "identity", "Content-Type": "application/json"}
+    headers = {"Authorization": f"Bearer {token}", "Accept-Encoding": "identity", "Content-Type": "application/json"}
     method, content = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
     data = b""
     try:

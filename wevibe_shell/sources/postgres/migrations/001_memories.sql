@@ -1,6 +1,6 @@
 CREATE TABLE wv_memories (
     number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    id text NOT NULL UNIQUE,  -- a hash of the lesson, so sharing it twice stores it once
+    id text NOT NULL UNIQUE CHECK (id ~ '^[0-9a-f]{1,32}$'),  -- a hash of the lesson, so sharing it twice stores it once
     shared_as text NOT NULL,  -- a hash of its local id, by which a new wording replaces the old
     record text NOT NULL CHECK (octet_length(record) <= 32768),
     at timestamptz NOT NULL DEFAULT now()
