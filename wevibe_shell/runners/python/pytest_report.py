@@ -13,6 +13,7 @@ _SUBTEST = re.compile(r"(?:SUBFAIL(?:ED)? ?([\[(].*?[\])])|([\[(].*?[\])]) SUBFA
 _VERBOSE = re.compile(rf"([^\s:][^:]*::.+?)(?: <- \S+)? ({_WORDS})(?: \(.*\))?(?: +\[ *[\d%/]+\]| +[\d.]+ ?[mu]?s)?$")
 _WORKER = re.compile(rf"\[gw\d+\](?: \[ *[\d%/]+\])? ({_WORDS}) (.+)")
 _MARKS = re.compile(r"(?:([^\s:][^:]*?\.\w+) )?([.FEsxXRu,y-]+)(?: +\[ *[\d%/]+\])?$")
+_XDIST_GROUP = re.compile(r"(^[^\[ ]+|\])@[\w.-]+(?= - |$)")
 _ID_END = re.compile(r"\](?: - |$)")
 _MESSAGE = re.compile(r" - (?:[\w.]+(?::| \w|$)|\[XPASS)|$")
 _CRASH_LINE = re.compile(r"/[^:]+:\d+: (.+)")
@@ -26,7 +27,8 @@ class Outcome(NamedTuple):
 
     def split(self, titles: Container[str] = ()) -> tuple[str, str]:
         """The node id and the message."""
-        return _split_node(self.text, titles) if self.in_summary else (self.text, "")
+        text = _XDIST_GROUP.sub(r"\1", self.text, count=1) if "@" in self.text else self.text
+        return _split_node(text, titles) if self.in_summary else (text, "")
 
 
 class Block(NamedTuple):
@@ -128,9 +130,9 @@ def _read_blocks(lines: Sequence[str], titles: dict[int, str]) -> list[Block]:
             title = heading[phase.end() :] if phase else heading.removeprefix("[doctest] ")
             well_drawn = first == "―" or len(line) == width or (line[1] == " " and len(line) > width > 0)
             body = []
-            if failing:
+            if failing and not title.startswith("coverage: "):
                 blocks.append(Block(title, (phase[1] or phase[2]) if phase else "call", body, well_drawn))
-        elif first == "-" and (starts_captured(line) or "- generated " in line):
+        elif first == "-" and (starts_captured(line) or "- generated " in line or "- coverage: " in line):
             body = None
         elif body is not None:
             body.append(line)
