@@ -224,6 +224,11 @@ def test_a_match_says_which_failure_it_answers_and_why():
             javascript("Error: listen EADDRINUSE: address already in use :::3000"),
             javascript("Error: listen EADDRNOTAVAIL: address not available :::3000"),
         ),
+        (
+            "mismatched types: expected `String`, found `()` is a stray semicolon.",
+            rustc("E0308", "mismatched types", "expected `String`, found `()`"),
+            rustc("E0308", "mismatched types", "expected `String`, found `!`"),
+        ),
         ("`KeyError: 'API_HOST'`: copy .env.example.", python("KeyError: 'API_HOST'"), python("KeyError: 'API_PORT'")),
     ],
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wevibe_shell.memory.absence import EXPORT
 from wevibe_shell.memory.shape import Shape
 from wevibe_shell.memory.signature import Signature
-from wevibe_shell.memory.tokens import DATA, NAME, WORD
+from wevibe_shell.memory.tokens import DATA, NAME, TYPE, WORD
 from wevibe_shell.memory.words import GRAMMAR, plain_words
 
 ANY_VALUE = r"(?:\S+ ){0,12}?"
@@ -25,6 +25,7 @@ class Wording(NamedTuple):
     pattern: str  # matches plain words, each followed by a space
     words: frozenset[str]
     essential: frozenset[str]  # the words that even a partial quotation must have
+    marks: frozenset[str]  # as essential, but not words: `()`, `?`
     pairs: tuple[tuple[str, str], ...]
     constants: frozenset[str]  # such as EADDRINUSE, if nothing else in the error is essential
 
@@ -34,6 +35,8 @@ def quotes(lesson: str, asked: Signature) -> bool:
     line, words = _plain(lesson)
     if wording.constants & words:
         return True
+    if not all(mark in lesson for mark in wording.marks):
+        return False
     if not wording.pairs or not wording.essential <= words or 2 * len(wording.words & words) < len(wording.words):
         return False
     return bool(wording.words <= words and re.search(wording.pattern, line)) or _quotes_part(lesson, asked, wording)
@@ -61,6 +64,7 @@ def wording_of(signature: Signature) -> Wording:
         pattern,
         frozenset(word for stretch in stretches for word in stretch),
         frozenset(essential),
+        frozenset(token.text for token in shape.head if token.kind == TYPE and not plain_words(token.text)),
         tuple(pair for stretch in stretches for pair in telling_pairs(stretch)),
         frozenset(constant.lower() for constant in constants),
     )

@@ -133,8 +133,12 @@ def _texts(record: Mapping[str, Any], name: str) -> tuple[str, ...]:
 
 
 def _text(record: Mapping[str, Any], name: str, default: T, limit: int = MAX_FIELD) -> str | T:
-    value = _field(record, name, str, None)
-    return default if value is None else _checked(value, name, limit)
+    value = record.get(name)
+    if value is None:
+        return default
+    if type(value) is str and len(value) <= limit and value.isascii():  # nearly always, and an import has millions
+        return value
+    return _checked(_field(record, name, str, ""), name, limit)
 
 
 def _checked(value: str, name: str, limit: int) -> str:

@@ -14,7 +14,8 @@ from wevibe_shell.memory.words import GRAMMAR
 
 ASSERTION = (
     r"(?i)^(?:assert(?:ion)?\b|expect\(|expected .*to |the expression evaluated|snapshot|did not |missing expected )"
-    r"|\bexpected\b.*\b(?:got|but was|actual)\b|\bwant\b|not equal:|failed asserting|did not panic|unable to find an? (?:\w+ )?element"
+    r"|\bexpected\b.*\b(?:got|but was|actual)\b|\bwant\b|not equal:|failed asserting"
+    r"|did not panic|unable to find an? (?:\w+ )?element"
 )
 COMPARISON = r"^$|^assert|are (?:different|not )|Not equal"
 HINT = r"(?m)^(?:If it should|Matcher error).*"  # a runner's word on an assertion that was written wrongly

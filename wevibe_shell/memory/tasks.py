@@ -33,6 +33,7 @@ APPROACH = (
     r"(?i)^(?:approach|method|how|steps)\b|^(?:(?:I|we|then|first) )*(?:added|changed|replaced|removed|renamed|moved"
     r"|updated|used|ran|traced|searched|read|checked|compared|switched|wrapped|rewrote|set|pinned|bisected)\b"
 )
+PATH = r"(?<![\w./-])[\w./-]{1,200}\.[A-Za-z]\w{0,9}"
 # The first that the write-up matches.
 TYPE_SIGNS = (
     ("security", r"vulnerab|\bsecurity\b|\bCVE-\d|\b(?:xss|csrf|ssrf)\b|(?:sql|command|shell) injection"),
@@ -60,11 +61,11 @@ def write_up(task: str, summary: str, injected: list[str]) -> WriteUp | None:
     """None for a task that failed or has nothing of its own to tell. No sentence that quotes `injected` is kept."""
     quotes = _quotes(injected)
     told = [one for one in _sentences(summary) if not re.search(CHATTER, one.text)]
-    if not told or re.search(FAILED, told[0].text) or any(re.search(GAVE_UP, one.text) for one in told):
+    if any(re.search(GAVE_UP, one.text) for one in told):
         return None
     asked = [one.text for one in _without(quotes, _sentences(task))]
     told = [one for one in _without(quotes, told) if one.text not in asked]
-    if not asked or sum(len(_words(one.text)) for one in told) < LEAST_WORDS:
+    if not asked or sum(len(_words(one.text)) for one in told) < LEAST_WORDS or re.search(FAILED, told[0].text):
         return None
     outcome, approach = _divide(told)
     parts = (_fit(asked, TASK_WIDTH), _fit(outcome, OUTCOME_WIDTH), _fit(approach, APPROACH_WIDTH) or "not stated")
@@ -73,7 +74,7 @@ def write_up(task: str, summary: str, injected: list[str]) -> WriteUp | None:
         "Task: {}\nOutcome: {}\nApproach: {}".format(*parts),
         next((name for name, sign in TYPE_SIGNS if re.search(sign, body, re.IGNORECASE)), "investigation"),
         issue_in_task(" ".join(asked)),
-        tuple(re.findall(r"(?<![\w./-])[\w./-]{1,200}\.[A-Za-z]\w{0,9}", " ".join(one.text for one in told) + body)),
+        tuple(re.findall(PATH, " ".join([*(one.text for one in told), *asked]))),
     )
 
 

@@ -24,8 +24,8 @@ from wevibe_shell.memory.words import plain_words, stems, weight
 Probe = tuple[str, ...]
 
 VERSION = signatures.VERSION
-PER_PROBE = 12
-SHORTLIST = 12
+PER_PROBE = 8
+SHORTLIST = 8
 MAX_SIGNATURES = 50
 MAX_SENTENCES = 12
 QUOTE_PROBES = 2
