@@ -3,7 +3,6 @@
 import os
 
 from wevibe_shell.gate.frame import frame, size
-from wevibe_shell.log import log
 from wevibe_shell.paths import remove, state_folder, state_path, write_atomically
 from wevibe_shell.store.connection import Database
 from wevibe_shell.text import digest
@@ -40,6 +39,8 @@ def admit(db: Database, candidate: int, budget: int) -> bool:
     needed = size(frame(list((accepted(db, session) | {memory: text}).values())))
     caps = [row[0] for row in db.execute("SELECT size FROM caps WHERE session = ?", (session,))]
     if needed > (room := min([budget, *caps])):
+        from wevibe_shell.log import log  # Not at the top, as every hook loads this module.
+
         limit = "inject_char_budget is" if room == budget else "its host takes"
         log(f"skipped memory {memory}: the block would have {needed} characters, and {limit} {room}")
         db.execute("UPDATE candidates SET state = 'skipped' WHERE id = ?", (candidate,))

@@ -125,6 +125,9 @@ class Agent:
 
     def step(self, hold: bool = True) -> Step:
         """Call it before the model's turn. It holds for as long as a live reviewer has something to decide."""
+        query = "SELECT 1 FROM candidates WHERE session = ?"
+        if not any(self.db.execute(query, (session,)).fetchone() for session in self.lineage):
+            return Step([], "", 0)
         from wevibe_shell.gate.block import accepted
         from wevibe_shell.gate.frame import frame
         from wevibe_shell.gate.heartbeat import wait_for_review

@@ -16,6 +16,7 @@ SUBCOMMANDS = {
     "cmake": {"--build"},
     "manage.py": {"test"},
     **{name: {"test", "build"} for name in ("dotnet", "swift", "deno", "mix", "bazel", "zig")},
+    **{name: {"test", "build"} for name in ("vite", "next", "ng", "playwright", "react-scripts")},
 }
 # These run the project's own scripts, whose names tell what they are.
 SCRIPT_RUNNERS = frozenset(
@@ -34,8 +35,8 @@ PROGRAMS = TOOLS | SUBCOMMANDS.keys() | SCRIPT_RUNNERS
 
 def may_name_a_build(line: str) -> bool:
     """A first look, which spares most commands the loading of everything else."""
-    words = re.findall(r"[\w+.]+", line)
-    return any(word in PROGRAMS or word.rstrip("0123456789.") in PROGRAMS or word == "py.test" for word in words)
+    names = (word.removesuffix(".js").rstrip("0123456789.-") for word in re.findall(r"[\w+.-]+", line))
+    return any(name in PROGRAMS or name == "py.test" for name in names)
 
 
 def program_of_build(argv: tuple[str, ...]) -> str | None:
@@ -45,7 +46,8 @@ def program_of_build(argv: tuple[str, ...]) -> str | None:
     if not NO_WORK.isdisjoint(argv):
         return None
     for at, name in enumerate(map(program, argv)):
-        if name in MANAGING or (at == 0 and name not in PROGRAMS and name not in LAUNCHERS):
+        is_other_program = name not in PROGRAMS and (name.endswith(".py") if at else name not in LAUNCHERS)
+        if name in MANAGING or is_other_program:
             break
         if _builds(name, argv[at + 1 :]) and argv[at - 1] not in ("--with", "--package", "--from"):
             return name
@@ -63,7 +65,7 @@ def _builds(name: str, words: tuple[str, ...]) -> bool:
     targets = [word for word in own if not word.startswith("-") and "=" not in word and not word.isdigit()]
     for target in targets:
         if not SCRIPTS.isdisjoint(re.split(r"[:_-]", target)):
-            return True
+            return "watch" not in target
         if target in MANAGING or target in ("exec", "dlx", "x"):
             return False
     return name == "make" and (not targets or (len(targets) == 1 and "-C" in own))

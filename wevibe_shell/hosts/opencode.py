@@ -55,6 +55,6 @@ def _is_ours(path: str) -> bool:
 
 def _dialog_list(folder: str) -> str:
     """OpenCode 1 adds the lists of both files up, so wv takes one that the user does not have, and keeps to it."""
-    paths = [f"{folder}/tui.json", f"{folder}/tui.jsonc"]
+    paths = [f"{folder}/tui.jsonc", f"{folder}/tui.json"]
     taken = (path for path in paths if DIALOG in read_text(path))
     return next(taken, None) or next((path for path in paths if not os.path.lexists(path)), paths[0])

@@ -69,7 +69,7 @@ def find_build(line: str, folder: str) -> Build | None:
     diverted = any(part.command.diverted for part in builds) or any(one.diverted for one in filters)
     diverted = diverted or any(part.name == ":" and part.command.diverted for part in rest)
     lines = 0 if diverted else min(map(_lines_through, filters), default=WHOLE)
-    pipefail = any(part.name == "set" and "pipefail" in part.command.argv for part in before)
+    pipefail = any(re.match(r"set .*-\w*o pipefail", " ".join(part.command.argv)) for part in before)
     chained = all(part.command.before == "&&" or part.name == ")" for part in rest)
     certain = all(part.command.before != "||" for part in (*before, builds[0]))
     zero_counts = chained and certain and (pipefail or not filters)

@@ -28,5 +28,6 @@ A target of `wv install` is a module, named in cli/targets.py, that only declare
         if read_settings(f"{folder}/settings.json").get("disableHooks"):
             yield broken("acme", "hooks are turned off", "remove disableHooks from settings.json")
 
+A target may also have `leftovers(folder) -> list[Edit]`: the copies that its host makes, for uninstall to remove.
 installer.py does the rest. `wv doctor` itself reports whatever differs from `wants`, such as a stale path.
 """

@@ -72,7 +72,8 @@ def uninstall(name: str, target: Target, folder: str, force: bool = False, dry_r
     receipt = receipt_for(name, folder)
     for step in reversed(receipt.steps):
         step.undo(draft.file(step.edit.path), force)
-    for edit in [] if receipt.steps else target.wants(folder):
+    leftovers = target.leftovers(folder) if hasattr(target, "leftovers") else []
+    for edit in leftovers + ([] if receipt.steps else target.wants(folder)):
         file = draft.file(edit.path)
         if (text := edit.remove(file.text, None, force)) != file.text:
             file.text, file.exists = text, bool(text)

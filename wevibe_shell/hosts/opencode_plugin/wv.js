@@ -55,7 +55,7 @@ async function version1({ client }) {
       if (text) result.output += `\n\n${text}`
     }),
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.error" || type === "session.idle") sessions.release(properties.sessionID)
+      if (type === "session.error") sessions.release(properties.sessionID)
       if (type === "session.deleted") await sessions.end(properties.info.id, properties.info.directory)
     },
     dispose: () => sessions.close(),

@@ -2,7 +2,7 @@
 
 const MAX_DIALOG_COLUMNS = 116
 const FRAME_COLUMNS = 18 // margins, padding and the "esc" hint
-const FRAME_ROWS = 14 // padding, the heading, the search field and five choices
+const FRAME_ROWS = 11 // padding, the heading, the search field and five choices
 const LEAST_COLUMNS = 30
 const LABEL_COLUMNS = 9
 

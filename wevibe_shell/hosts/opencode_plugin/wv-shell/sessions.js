@@ -69,7 +69,7 @@ export class Sessions {
     return times
   }
 
-  // The turn is over, so nothing waits for it any more.
+  // The turn was interrupted, so nothing waits for it any more.
   release(id) {
     this.#opened.get(id)?.then((session) => session?.release())
   }
