@@ -23,6 +23,7 @@ from wevibe_shell.text import count_of, visible
 
 # Modules with a function `checks() -> Iterable[Check]`, under the name that a fault in it is reported by.
 MORE_CHECKS: dict[str, str] = {
+    "findings": "wevibe_shell.findings.health",
     "sources": "wevibe_shell.cli.doctor_sources",
 }
 

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from wevibe_shell.errors import WvError
+from wevibe_shell.findings.model import TIMED_OUT
 
 MAX_OUTPUT_BYTES = 64 << 20
 POLL_SECONDS = 0.1
@@ -61,7 +62,7 @@ def _exchange(child: "subprocess.Popen[bytes]", stdin: bytes, deadline: float) -
                 return bytes(output)
             if len(output) > MAX_OUTPUT_BYTES:
                 raise WvError(f"the reviewer printed over {MAX_OUTPUT_BYTES >> 20} MiB; review a smaller change")
-    raise WvError("the reviewer timed out; raise findings.timeout_ms or review a smaller change")
+    raise WvError(TIMED_OUT)
 
 
 def _send(descriptor: int, unsent: memoryview) -> memoryview:

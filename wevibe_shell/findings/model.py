@@ -8,6 +8,7 @@ from wevibe_shell.text import visible
 
 COMPLETE, PARTIAL, UNAVAILABLE = HEALTHS = ("complete", "partial", "unavailable")
 OPEN = "open"
+TIMED_OUT = "the reviewer timed out; raise findings.timeout_ms or review a smaller change"
 NO_SNAPSHOT = "0" * 64  # Stands in for the id when no snapshot could be taken.
 
 

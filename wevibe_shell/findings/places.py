@@ -21,7 +21,7 @@ class Places(NamedTuple):
 
 def find_places(root: str, ledger_setting: str) -> Places:
     folder = os.path.join(root, FOLDER)
-    ledger = _checked_ledger(root, ledger_setting)
+    ledger = checked_ledger(root, ledger_setting)
     inside = ledger.startswith(folder + "/")
     paths = [os.path.join(folder, DISPOSITIONS), os.path.join(folder, IGNORE_FILE), *[ledger] * inside]
     # Outside git, where this prints None, nothing tells the user's files from those that came with the folder.
@@ -33,7 +33,7 @@ def find_places(root: str, ledger_setting: str) -> Places:
     return Places(ledger, os.path.join(folder, DISPOSITIONS), shipped)
 
 
-def _checked_ledger(root: str, setting: str) -> str:
+def checked_ledger(root: str, setting: str) -> str:
     path = os.path.normpath(os.path.join(root, setting))
     in_root, in_folder = os.path.join(root, ""), os.path.join(root, FOLDER, "")
     if not path.startswith(in_root):

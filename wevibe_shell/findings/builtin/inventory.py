@@ -15,7 +15,8 @@ COMMON_WORDS = re.compile(
       | def | fn | function | async | await | const | let | var | mut | new | return | with | as | for | in | is | if
       | it | test | pytest | mark | skip | only | done | unwrap | use"""
 )
-CONSTANTS = frozenset(("True", "true", "ok", "1"))
+# `assert True` and its like, which check nothing.
+TAUTOLOGY = re.compile(r"(?i)(?:assert\w*|expect|\.(?:to\w*|ok|equal)|^t\b|^ok|true|1\b|\W)*+")
 
 
 class Language(Protocol):
@@ -57,17 +58,24 @@ class Test(NamedTuple):
 class Inventory:
     def __init__(self) -> None:
         self.tests: list[Test] = []
-        self.assertions: list[Assertion] = []  # in tests and in their helpers
-        self.checkers: set[str] = set()  # helpers that assert
+        self.helpers: dict[str, list[Assertion]] = defaultdict(list)  # under "" where the name is not known
+        self.modules: set[str] = set()  # of product code, by the names that import them
         self.defined: set[str] = set()  # by product code
         self.product_words: set[str] = set()
 
     def add(self, language: Language, path: str, source: Source) -> None:
         start, end = language.product_code(path, source)
         self.defined.update(it[it.lastindex or 0] for it in language.DEFINITION.finditer(source.code, start, end))
-        self.product_words.update(WORD.findall(source.text, start, end))
+        if words := WORD.findall(source.text, start, end):
+            self.product_words.update(words)
+            self.modules.add(re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", path).rpartition("/")[2])
         if language.may_hold_tests(path, source.text):
             self._add_tests(path, language.outline(source))
+
+    def helper_assertions(self) -> list[Assertion]:
+        """Those that some test calls on. A test that lost its name or attribute looks like a helper too."""
+        called = {"", *(word for test in self.tests for word in test.words)}
+        return [it for name, made in self.helpers.items() if name in called for it in made]
 
     def _add_tests(self, path: str, outline: Outline) -> None:
         source = outline.source
@@ -79,13 +87,13 @@ class Inventory:
         assertions: dict[Block | None, list[Assertion]] = defaultdict(list)
         for start, end in outline.assertions:
             assertion = Assertion(source.line(start), telling_words(source.text[start:end]))
-            if not CONSTANTS.issuperset(assertion.words) or end - start > 30:  # `assert True` checks nothing.
+            if not TAUTOLOGY.fullmatch(source.text[start:end]):
                 assertions[around[start][-1] if around[start] else None].append(assertion)
-                self.assertions.append(assertion)
+        for owner, made in assertions.items():
+            if not owner or owner.kind != TEST:
+                self.helpers[owner.name if owner and owner.kind == HELPER else ""] += made
         for block in sorted(outline.blocks):
-            if block.kind == HELPER and assertions[block]:
-                self.checkers.add(block.name)
-            elif block.kind == TEST:
+            if block.kind == TEST:
                 outer = around[block.start]
                 words = telling_words(source.text[block.start : block.end].replace(block.name, " ", 1))
                 held = tuple(mark for owner in (None, *outer) for mark in marks[owner])

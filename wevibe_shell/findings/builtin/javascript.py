@@ -43,9 +43,11 @@ SKIPS = {"skip", "todo", "fail", "fails", "failing", "fixme", "ignore"}
 CONDITIONS = {"skipIf", "runIf", "todoIf", "if"}
 OPTION = re.compile(r"[{,]\s*(skip|todo|only)\s*:\s*+(?!false\b)(true\b|\")?")
 SKIP_CALL = re.compile(r"(?<![\w.$])(?:this|t|ctx|context)\.(?:skip|todo)\(|(?<![\w.$])pending\(")
+# Not t.error(err) and its like, which pass on what `await` would throw.
 ASSERTION = re.compile(
-    r"""(?x) (?<![\w$]) (?: (?:expect|assert)(?:[A-Z]\w*)? (?:\.(?!any|\w+Containing|stringMatching)\w+)* (?:<[^()\n]*>)?
-      | t\.(?!test|end|plan|skip|todo|log|comment|diagnostic|teardown|mock|before|after|timeout|pass|context)\w+
+    r"""(?x) (?<![\w$]) (?:
+        (?:expect|assert)(?:[A-Z]\w*)? (?:\.(?!any|\w+Containing|stringMatching|ifError)\w+)* (?:<[^()\n]*>)?
+      | t\.(?!test|end|plan|skip|todo|log|comment|diagnostic|tear|mock|before|after|timeout|pass|error|ifError)\w+
       | (?<!\.)(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|ok|throws|rejects) ) \s*(?=\() | \.should\b"""
 )
 CHAIN_LINK = re.compile(r"\s*\.\s*\w+")

@@ -1,6 +1,5 @@
 """The five rules, and the words of their findings. Pure."""
 
-import os
 import re
 import time
 from collections import defaultdict
@@ -12,18 +11,19 @@ from wevibe_shell.findings.builtin.inventory import Inventory, Marked, Test, lan
 from wevibe_shell.findings.builtin.losses import Losses
 from wevibe_shell.findings.builtin.pairing import Pairing
 from wevibe_shell.findings.builtin.source import FOCUSED, UnbalancedError
-from wevibe_shell.findings.model import Finding, quoted
+from wevibe_shell.findings.model import TIMED_OUT, Finding, quoted
 from wevibe_shell.redact import secret_kind
 from wevibe_shell.text import count_of, digest
 
 NAME_WIDTH = 80
+URL_ESCAPE = re.compile("%[0-9A-F]{2}")  # Its digits would make any word look generated.
 LAYOUT = str.maketrans("", "", " \t\"'`,;")
 
 
 def review_edits(edits: list[Edit], deadline: float) -> tuple[list[Finding], list[str]]:
     """The findings, and a line on each file whose tests could not be read."""
     before, after, gaps = _take_inventories(edits, deadline)
-    losses = Losses(before, after, _modules(edits, after=False) - _modules(edits, after=True))
+    losses = Losses(before, after)
     findings = [
         *_credentials(edits, deadline),
         *_new_marks(losses.pairing),
@@ -36,7 +36,7 @@ def review_edits(edits: list[Edit], deadline: float) -> tuple[list[Finding], lis
 def _in_time(edits: list[Edit], deadline: float) -> Iterator[Edit]:
     for edit in edits:
         if time.monotonic() > deadline:
-            raise WvError("the reviewer timed out; raise findings.timeout_ms or review a smaller change")
+            raise WvError(TIMED_OUT)
         yield edit
 
 
@@ -55,12 +55,6 @@ def _take_inventories(edits: list[Edit], deadline: float) -> tuple[Inventory, In
     return before, after, gaps
 
 
-def _modules(edits: list[Edit], after: bool) -> set[str]:
-    """The names by which the changed source files of one side are imported."""
-    paths = (edit.path for edit in edits if language_of(edit.path) and (edit.after if after else edit.before))
-    return {os.path.basename(re.sub(r"(?:/(?:__init__|index|mod))?\.\w+$", "", path)) for path in paths}
-
-
 def _finding(rule: str, path: str, line: int, about: tuple[str, ...], verification: str, side: str = "new") -> Finding:
     """The id leaves the line out, so that it holds while the file changes around it."""
     return Finding(digest(rule, path, *about)[:24], rule, path, line, verification, side)
@@ -70,7 +64,7 @@ def _credentials(edits: list[Edit], deadline: float) -> Iterator[Finding]:
     known = {line for edit in edits for line in edit.before.translate(LAYOUT).split("\n")}
     for edit in _in_time(edits, deadline):
         for number, line in enumerate(edit.after.split("\n"), 1):
-            if (bare := line.translate(LAYOUT)) not in known and (kind := secret_kind(line)):
+            if (bare := line.translate(LAYOUT)) not in known and (kind := secret_kind(URL_ESCAPE.sub("-", line))):
                 ask = f"This line seems to hold a credential ({kind}). If it is real, remove it and have it rotated."
                 yield _finding("credential-added", edit.path, number, (bare,), ask + " Do not quote it.")
 

@@ -1,0 +1,46 @@
+"""`wv findings`, through the installed program."""
+
+from tests.findings.helpers import TESTS, TOKEN, WITHOUT_DISCOUNT, configure
+
+
+def test_check_list_and_resolve_need_no_settings(world):
+    project = world.project("shop", {"test_shop.py": TESTS})
+    assert "Nothing has been reviewed" in project.green("findings", "list").stdout
+    project.write({"test_shop.py": WITHOUT_DISCOUNT, "app/keys.py": f'TOKEN = "{TOKEN}"\n'})
+    report = project.json("findings", "check", cwd="app")
+    secret, deleted = report["findings"]
+    assert report["health"] == "complete" and TOKEN not in str(report)
+    assert (secret["rule"], secret["path"], secret["line"]) == ("credential-added", "app/keys.py", 1)
+    assert "test_discount" in deleted["verification"]
+
+    resolve = ("findings", "resolve", "--status", "accepted", "--reason")
+    assert "no finding has the id" in project.red(*resolve, "why", "f" * 24).stderr
+    assert "--reason" in project.red(*resolve, " ", secret["id"]).stderr
+    project.green(*resolve, f"{TOKEN} is revoked", secret["id"][:8])
+    assert TOKEN not in (project.root / ".jev-gate/dispositions.jsonl").read_text()
+    assert project.json("findings", "check")["findings"] == [deleted]
+    project.write({"test_shop.py": TESTS})
+    listed = project.green("findings", "list").stdout
+    assert "has moved since" in listed and "(accepted)" in listed and "1 open finding" in listed
+
+
+def test_watch_reports_each_change(world):
+    project = world.project("shop", {"test_shop.py": TESTS})
+    assert "findings are off" in project.red("findings", "watch").stderr
+    configure(world, enabled=True, interval_ms=1000)
+    watch = project.terminal("findings", "watch").expect("Review complete: 0 open findings.")
+    project.write({"test_shop.py": WITHOUT_DISCOUNT})
+    watch.expect('test-deleted at "test_shop.py":5')
+    project.write({"test_shop.py": "def test_half(:\n"})
+    watch.expect("Review incomplete (partial)").type("\x03").finish()
+    assert watch.status == 130
+
+
+def test_the_doctor_has_a_line_on_findings(world, project):
+    for settings, said in (
+        ({"enabled": True}, "on, with the built-in reviewer; ledger only"),
+        ({"cli": "no-such-reviewer"}, "no-such-reviewer, which cannot be run"),
+        ({"timeout_ms": 5}, "findings.timeout_ms must be from 1000 to 600000"),
+    ):
+        configure(world, **settings)
+        assert said in project.wv("doctor").stdout
