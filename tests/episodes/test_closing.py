@@ -133,7 +133,8 @@ def test_two_npm_workspaces(world):
     project.red("npm", "test", "--workspaces")
     assert len(project.episodes()) == 2
     project.replace("b/sum.test.js", "'{'", "'{}'")
-    project.green("npm", "test", cwd="b")
+    (project.root / "b/docs").mkdir()
+    project.green("npm", "test", cwd="b/docs")
     assert len(project.episodes()) == 1
 
 
@@ -148,7 +149,7 @@ def test_a_compile_error_shows_nothing(world):
     assert test in project.episodes()
     project.replace("src/lib.rs", "1.parse", '"1".parse')
     project.green("cargo", "check", "--tests")
-    assert project.episodes() == [test]
+    assert test in project.episodes()
     project.green("cargo", "test")
     assert project.episodes() == []
 

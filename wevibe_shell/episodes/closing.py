@@ -56,8 +56,8 @@ def _capture(
     project: Project, session: Session, episode: Episode, change: Change, signature: Signature
 ) -> Memory | str:
     """The memory, or why there is none."""
-    if junk.adds_skip(change.diffs):
-        return "the change skips a test"
+    if junk.drops_tests(change.diffs):
+        return "the change skips or deletes a test"
     missing = missing_name(episode.failure)
     unwritten = junk.names_unwritten_code(episode.failure, missing, change.diffs)
     if (signature.bare or unwritten) and _is_new(project, episode, change, missing if unwritten else None):

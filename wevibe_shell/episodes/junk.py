@@ -22,6 +22,7 @@ SELECTION_SETTING = (
     r"|\bexclude\b['\"]? *[:=]|test *= *false"
 )
 MARK_REACH = 4
+TEST_START = r"\bdef test|(?<![.\w])(it|test)\(\s*['\"`]|#\[(\w+::)?test\b|\bfunc Test"
 DEFINES = (
     r"\b(def|class|function\*?|fn|struct|enum|trait|type|interface|mod|const|static|let|var|func)\s+(mut\s+)?{name}\b"
     r"|^\s*((self|this|exports|module\.exports)\.)?{name}\s*(:|=[^=])|^\s*(pub|async|static|get)\s+{name}\b"
@@ -62,8 +63,12 @@ def was_silenced(failure: Failure, diffs: list[FileDiff]) -> bool:
     return False
 
 
-def adds_skip(diffs: list[FileDiff]) -> bool:
-    return any(re.search(SKIP_MARK, line) for diff in diffs for line in diff.added)
+def drops_tests(diffs: list[FileDiff]) -> bool:
+    """Whether the edit skips or deletes any test."""
+    added = "\n".join(line for diff in diffs for line in diff.added)
+    removed = "\n".join(line for diff in diffs for line in diff.removed)
+    more_skips = len(re.findall(SKIP_MARK, added)) > len(re.findall(SKIP_MARK, removed))
+    return more_skips or len(re.findall(TEST_START, removed)) > len(re.findall(TEST_START, added))
 
 
 def names_unwritten_code(failure: Failure, missing: str | None, diffs: list[FileDiff]) -> bool:

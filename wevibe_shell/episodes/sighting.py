@@ -1,5 +1,6 @@
 """All that one run shows: its failures by key, and the scene around them."""
 
+import os
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -16,6 +17,7 @@ from wevibe_shell.runners.keys import failure_key
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation
 from wevibe_shell.runners.reading import read_output
 
+PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 NOT_FOUND = 127
 # How a shell or a launcher reports a child that Ctrl-C or a supervisor ended.
 INTERRUPTED = (130, 143)
@@ -30,7 +32,7 @@ class Sighting:
         self.project = project
         self.run = run
         self.environment = environment
-        folder = project.worktree.folder_of(run.directory)
+        folder = _tool_folder(project, run)
         self.invocation = Invocation(redact_argv(run.argv), run.exit_code if exit_seen else None, project.root, folder)
         self.report = read_output(run.output, self.invocation, run.truncated)
         self.interrupted = run.interrupted or self.report.interrupted or run.exit_code in INTERRUPTED
@@ -59,6 +61,15 @@ class Sighting:
         )
         surroundings = read_surroundings(project.root, run.directory, run.argv[0], self.environment)
         return Scene(number, session, run.ended, self.invocation, camera.take(), surroundings), camera.copies
+
+
+def _tool_folder(project: Project, run: Run) -> str:
+    """Where the tool ran: a package manager starts a script in its package's folder, wherever it was typed."""
+    folder = project.worktree.folder_of(run.directory)
+    if os.path.basename(run.argv[0]) not in PACKAGE_MANAGERS or "exec" in run.argv:
+        return folder
+    above = (folder.rsplit("/", levels)[0] for levels in range(folder.count("/") + 1))
+    return next((one for one in (*above, "") if os.path.exists(f"{project.root}/{one}/package.json")), folder)
 
 
 def redacted(failure: Failure) -> Failure:

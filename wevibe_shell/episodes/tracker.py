@@ -70,11 +70,16 @@ class Tracker:
             self.retried = True
 
     def _look_for_pass(self, episode: Episode, change: Change) -> None:
-        if self.sighting.report.verdict(episode.failure, change.red.invocation) != "passed":
+        report = self.sighting.report
+        verdict = report.verdict(episode.failure, change.red.invocation)
+        if verdict == "unknown":
             return
         if junk.was_deleted(episode.failure, change.diffs):
             self.dropped.append(episode)
-        elif not junk.was_silenced(episode.failure, change.diffs):
+        elif junk.was_silenced(episode.failure, change.diffs):
+            return
+        # Some runners only count their skips. The diff then shows that it was another test that went.
+        elif verdict == "passed" or (junk.drops_tests(change.diffs) and not report.names_skip(episode.failure)):
             self.closed.append((episode, change))
 
     def _change_since(self, number: int) -> Change:

@@ -47,11 +47,9 @@ def split_script(script: str) -> list[Command]:
 
 @lru_cache(maxsize=256)
 def simple_commands(argv: Command) -> tuple[Command, ...]:
-    """The command itself, or the commands of its script if it is `sh -c SCRIPT`."""
-    if len(argv) > 2 and program(argv[0]) in SHELLS:
-        for index, word in enumerate(argv[1:-1], 1):
-            if word.startswith("-") and not word.startswith("--") and word.endswith("c"):
-                return tuple(split_script(argv[index + 1].replace("\n", " ; ")))
+    """The command itself, or the commands of its script if it is `sh -c SCRIPT` with no arguments to fill in."""
+    if len(argv) > 2 and program(argv[0]) in SHELLS and re.fullmatch(r"-[a-z]*c", argv[-2]):
+        return tuple(split_script(argv[-1].replace("\n", " ; ")))
     return (argv,) if argv else ()
 
 

@@ -33,7 +33,7 @@ def read(section: Section) -> list[Reading]:
     failures = [failure for problem, failure in found if problem.is_error]
     finished = section.invocation.exit_code == 0 or (bool(found) and any(map(_SUMMARY.match, section.lines)))
     unchecked = {failure.file for problem, failure in found if _stops_checking(problem)}
-    covers = checks_file(section, "eslint", ESLINT)
+    covers = checks_file(section, "eslint", ESLINT, failures)
 
     def checked(failure: Failure, earlier: Invocation) -> bool:
         return finished and failure.file not in unchecked and covers(failure, earlier)
