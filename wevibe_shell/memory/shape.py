@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wevibe_shell.memory.absence import Missing, find_missing
 from wevibe_shell.memory.evidence import Evidence
-from wevibe_shell.memory.ownership import portable
+from wevibe_shell.memory.ownership import is_compound, portable
 from wevibe_shell.memory.sentences import Sentences, is_compiler_code, split_message
 from wevibe_shell.memory.tokens import DATA, NAME, TYPE, WORD, Token, tokens
 from wevibe_shell.memory.vocabulary import Vocabulary, vocabulary
@@ -128,4 +128,6 @@ def _says_too_little(shape: Shape) -> bool:
     if shape.lookup:
         return not shape.names
     content = sum(word not in FILLER for word in shape.words) + len(shape.types)
+    # A name such as RefCell or max_connections says as much as a word, but names alone say nothing.
+    content += bool(content) and any(map(is_compound, shape.names))
     return content < (1 if shape.kind else 2)
