@@ -81,8 +81,7 @@ def _put_shims_on_path(path: str) -> None:
 
 
 def _ran(agent: Agent, event: Table) -> None:
-    result = event.table("tool_response")
-    if event.get("tool_name", "") != "Bash" or "backgroundTaskId" in result.values:
+    if not _may_be_a_build(event) or "backgroundTaskId" in (result := event.table("tool_response")).values:
         return
     output = "\n".join(filter(None, (result.get("stdout", ""), result.get("stderr", ""))))
     if saved := result.get("persistedOutputPath", ""):
@@ -95,32 +94,39 @@ def _ran(agent: Agent, event: Table) -> None:
 
 def _failed(agent: Agent, event: Table) -> None:
     first, _, output = event.get("error", "").partition("\n")
-    if event.get("tool_name", "") == "Bash" and (code := first.removeprefix("Exit code ")).isdecimal():
+    if _may_be_a_build(event) and (code := first.removeprefix("Exit code ")).isdecimal():
         _report(agent, event, output, int(code), interrupted=event.get("is_interrupt", False))
 
 
+def _may_be_a_build(event: Table) -> bool:
+    return event.get("tool_name", "") == "Bash" and may_name_a_build(_command(event))
+
+
+def _command(event: Table) -> str:
+    return event.table("tool_input").get("command", "")
+
+
 def _report(agent: Agent, event: Table, output: str, exit_code: int | None, interrupted: bool) -> None:
-    command, duration = required(event.table("tool_input"), "command"), event.get("duration_ms", 0.0)
-    if may_name_a_build(command):
-        started = time.time() - duration / 1000
-        agent.report_run(
-            command,
-            output,
-            exit_code,
-            folder=_folder_before(event),
-            started=started - HOOK_DELAY_SECONDS,
-            edited=started,
-            truncated=re.search(r"(?m)^\.\.\. \[\d+ \w+ truncated\] \.\.\.$", output) is not None,
-            interrupted=interrupted,
-        )
+    latest_start = time.time() - event.get("duration_ms", 0.0) / 1000
+    agent.report_run(
+        _command(event),
+        output,
+        exit_code,
+        folder=_folder_before(event),
+        started=latest_start - HOOK_DELAY_SECONDS,
+        edited=latest_start,
+        truncated=re.search(r"(?m)^\.\.\. \[\d+ \w+ truncated\] \.\.\.$", output) is not None,
+        interrupted=interrupted,
+    )
 
 
 def _folder_before(event: Table) -> str:
     """The event's own `cwd` is where a `cd` in the command has left the shell."""
-    calls = latest_entries(_transcript(event), event.get("tool_use_id", ""))
-    moves = re.search(r"\b(cd|pushd|popd)\b", event.table("tool_input").get("command", ""))
-    call = next((entry for entry in calls if entry.get("type") == "assistant"), {}) if moves else {}
-    return str(call.get("cwd") or event.get("cwd", ""))
+    if re.search(r"\b(cd|pushd|popd)\b", _command(event)):
+        for entry in latest_entries(_transcript(event), event.get("tool_use_id", "")):
+            if entry.get("type") == "assistant" and "cwd" in entry:
+                return str(entry["cwd"])
+    return event.get("cwd", "")
 
 
 def _before_model(agent: Agent, event: Table) -> None:

@@ -54,6 +54,12 @@ def _start(agent: Agent, event: Table) -> None:
         history.restore("SessionStart", agent)
 
 
+def _compacted(agent: Agent, _event: Table) -> None:
+    """A subagent gets no SessionStart, and this event takes no text. So its block comes back with its next step."""
+    if agent.parent:
+        history.forget(agent)
+
+
 def _prompted(agent: Agent, event: Table) -> None:
     if agent.parent:
         agent.start_task(event.get("prompt", ""))
@@ -94,6 +100,7 @@ HANDLERS = {
     "SessionStart": _start,
     "UserPromptSubmit": _prompted,
     "PostToolUse": _after_tool,
+    "PostCompact": _compacted,
     "SubagentStart": _before_model,
     "SubagentStop": _after_subagent,
     "SessionEnd": turn.stop,

@@ -24,7 +24,7 @@ def wants(folder: str) -> list[Edit]:
     delivers = group("codex", timeout=HOLD_SECONDS, additionalContextLimit=0)
     groups = {
         **dict.fromkeys(("SessionStart", "UserPromptSubmit", "PostToolUse", "SubagentStart"), delivers),
-        **dict.fromkeys(("SubagentStop", "SessionEnd"), group("codex")),
+        **dict.fromkeys(("PostCompact", "SubagentStop", "SessionEnd"), group("codex")),
     }
     hooks = [Item(["hooks", event], entry, mark("codex")) for event, entry in groups.items()]
     hooks.append(Item(["hooks", "UserPromptSubmit"], {"hooks": [INTRODUCTION]}, INTRODUCTION["tool"]))

@@ -61,7 +61,9 @@ def _before_model(agent: Agent, event: Table) -> None:
 
 
 def _before_tool(agent: Agent, event: Table) -> None:
-    if event.get("tool_name", "") == "invoke_agent":
+    if event.get("tool_name", "") != "invoke_agent":
+        _note_time(agent)
+    else:
         task = required(event.table("tool_input"), "prompt")
         subagent = _subagent(agent, task)
         subagent.start_task(task)
@@ -74,6 +76,7 @@ def _after_tool(agent: Agent, event: Table) -> None:
         _report(agent, event)
     elif tool == "invoke_agent":
         _finish(_subagent(agent, required(call, "prompt")), call, result)
+    _note_time(agent)
     _checkpoint(agent, event)
 
 
@@ -81,12 +84,15 @@ def _checkpoint(agent: Agent, event: Table) -> None:
     """Findings are given once, so they go where the history keeps them."""
     name, lines = required(event, "hook_event_name"), _hold(agent)
     turn.checkpoint(agent, lambda findings: turn.reply(name, lines, additionalContext=findings))
+
+
+def _note_time(agent: Agent) -> None:
     state_folder("steps")
     os.close(os.open(_stamp(agent), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
 
 
 def _stamp(agent: Agent) -> str:
-    """A file as old as the worktree's latest step. No event says when a command started, but it was after that."""
+    """No event says when a command started. This file is as old as that, or as the end of a tool run beside it."""
     return state_path("steps", _checksum(agent.first_root))
 
 

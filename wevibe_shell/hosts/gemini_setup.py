@@ -19,7 +19,7 @@ def default_folder() -> str:
 def wants(folder: str) -> list[Edit]:
     options = {"name": "wv", "timeout": HOLD_SECONDS * 1000}
     hooks = {event: [group("gemini", "", **options)] for event in ("BeforeAgent", "BeforeModel", "AfterTool")}
-    hooks["BeforeTool"] = [group("gemini", "invoke_agent", **options)]
+    hooks["BeforeTool"] = [group("gemini", "run_shell_command|invoke_agent", **options)]
     hooks["SessionEnd"] = [group("gemini", name="wv")]
     extension = f"{folder}/extensions/wv"
     return [

@@ -3,7 +3,8 @@
 import os
 from typing import NamedTuple
 
-from rich.cells import chop_cells
+from rich.console import Console
+from rich.text import Text
 
 from wevibe_shell.gate.candidate import REPORT_REASONS
 from wevibe_shell.hosts.hooked.mcp import Json
@@ -19,7 +20,7 @@ CHOICES = {
     "report": "Report - block it, and tell its source why",
 }
 # What each host draws around the rows.
-CLAUDE_MARGIN = 20
+CLAUDE_MARGIN = 24
 CODEX_MARGIN = 8
 CODEX_OWN_ROWS = 14
 
@@ -43,7 +44,7 @@ REPORT = Form(
     "wv: report this memory",
     {
         "reason": _menu("Why?", {reason: reason.replace("_", " ") for reason in REPORT_REASONS}),
-        "note": {"type": "string", "title": "A note for its source"},
+        "remark": {"type": "string", "title": "A note for its source"},  # Codex sorts fields by name.
     },
     "reason",
 )
@@ -53,7 +54,7 @@ def as_fields(title: str, text: str, facts: Facts, size: os.terminal_size) -> li
     """Claude Code shows four lines of a message, but scrolls through any number of fields. So each row is a field."""
     width = size.columns - CLAUDE_MARGIN
     rows = [(str(number), row) for number, line in enumerate(text.split("\n"), 1) for row in _boxed(line, width)]
-    rows += [(label, part.strip()) for label, value in facts for part in _chopped(value, width) if part.strip()]
+    rows += [(label, part.strip()) for label, value in facts for part in _wrapped(value, width) if part.strip()]
     fields = {f"row{at}": {"type": "string", "title": label, "default": row} for at, (label, row) in enumerate(rows)}
     message = f"{title}\nRead down to Choice, pick one, then submit with Accept. Esc decides later."
     return [Form(message, {**fields, "choice": _menu("Choice", CHOICES)}, "choice")]
@@ -72,12 +73,13 @@ def as_pages(title: str, text: str, facts: Facts, size: os.terminal_size) -> lis
 
 
 def _boxed(line: str, width: int) -> list[str]:
-    parts = _chopped(line.expandtabs(4), width)
+    parts = _wrapped(line, width)
     return [f"{SAME_LINE if at else NEW_LINE} {part}".rstrip() for at, part in enumerate(parts)]
 
 
-def _chopped(line: str, width: int) -> list[str]:
-    return chop_cells(line, max(MIN_WIDTH, min(width, MAX_WIDTH))) or [""]
+def _wrapped(line: str, width: int) -> list[str]:
+    parts = Text(line).wrap(Console(), max(MIN_WIDTH, min(width, MAX_WIDTH)), overflow="fold", tab_size=4)
+    return [part.plain for part in parts]
 
 
 FORMS = {"fields": as_fields, "pages": as_pages}

@@ -27,14 +27,18 @@ def new_notes(agent: Agent, dialog: "Callable[[], str | None]") -> tuple[str, li
 
 def restore(event: str, agent: Agent, kept: str = "") -> None:
     """Answer a compaction. `kept` is the injected text that the host carried over."""
-    if not turn.any_candidates():
-        return
+    if turn.any_candidates():
+        forget(agent, kept)
+        turn.reply(event, [], additionalContext=turn.take_unsent(agent))
+
+
+def forget(agent: Agent, kept: str = "") -> None:
+    """The model has lost what it was sent, except for `kept`."""
     from wevibe_shell.gate.frame import framed_note
 
     for note in agent.step(hold=False).notes:
         query = "UPDATE candidates SET sent = ? WHERE session = ? AND text = ?"
         agent.db.execute(query, (framed_note(note) in kept, agent.session.id, note))
-    turn.reply(event, [], additionalContext=turn.take_unsent(agent))
 
 
 def _has_room_for_findings(agent: Agent, notes: str) -> bool:

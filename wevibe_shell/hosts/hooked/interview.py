@@ -46,7 +46,7 @@ class Interview:
         if choice != "report":
             return Decision(choice) if choice in CHOICES else None
         why = self._show(REPORT, candidate) or {}
-        return Decision(choice, why["reason"], why.get("note", "")) if why.get("reason") in REPORT_REASONS else None
+        return Decision(choice, why["reason"], why.get("remark", "")) if why.get("reason") in REPORT_REASONS else None
 
     def _show(self, form: Form, candidate: Candidate) -> Json | None:
         return self.server.elicit(form.message, form.fields, [form.required], partial(self._is_wanted, candidate))

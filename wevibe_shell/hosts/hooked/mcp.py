@@ -60,6 +60,7 @@ def _reply_to(method: str) -> Json:
         "initialize": {"protocolVersion": PROTOCOL, "capabilities": {"tools": {}}, "serverInfo": about},
         "ping": {},
         "tools/list": {"tools": []},
+        "resources/list": {"resources": []},  # Codex lets the model ask for these.
         "tools/call": {"content": [{"type": "text", "text": "{}"}]},
     }
     if method in results:
