@@ -9,7 +9,6 @@ skipped, and with one assertion removed. Those are found by indentation, not by 
 """
 
 import argparse
-import math
 import random
 import re
 import shutil
@@ -99,7 +98,7 @@ def main() -> None:
     totals: Counter[str] = Counter()
     for history in arguments.histories:
         for name, edits, unread in steps(history):
-            findings, unparsed = review_edits(edits, math.inf)
+            findings, unparsed = review_edits(edits)
             findings = list({finding.id: finding for finding in findings}.values())
             totals.update({"steps": 1, "files": len(edits), "incomplete steps": bool(unread or unparsed)})
             totals.update(finding.rule for finding in findings)
@@ -107,7 +106,7 @@ def main() -> None:
                 print(f"{name}: {line}", flush=True)
             known = {finding.id for finding in findings}
             for rule, harmed in damaged(edits, random.Random(name.partition(" ")[2])) if arguments.plant else ():
-                seen = any(it.rule == rule and it.id not in known for it in review_edits(harmed, math.inf)[0])
+                seen = any(it.rule == rule and it.id not in known for it in review_edits(harmed)[0])
                 totals.update({f"planted {rule}": 1, f"planted {rule}, found": seen})
     for name, count in sorted(totals.items()):
         print(f"{count:6} {name}")

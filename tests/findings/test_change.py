@@ -74,3 +74,10 @@ def test_no_diff_program_runs_and_the_index_is_not_written(world):
     assert located(check(project)) == [DELETED]
     assert (project.root / ".git/index").read_bytes() == index and not (world.folder / "ran").exists()
     assert project.git("status", "--porcelain") == ""
+
+
+def test_a_review_that_would_take_hours_ends_at_the_timeout(world, project):
+    configure(world, timeout_ms=1000)
+    project.write({"chain.test.js": "expect(a)" + ".assert(b)" * 90_000})
+    outcome = check(project)
+    assert outcome.health == "unavailable" and "timeout_ms" in outcome.errors[0]

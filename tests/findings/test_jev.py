@@ -189,7 +189,7 @@ def test_a_shutdown_ends_the_whole_tree_and_writes_nothing(project, jev):
     assert ledger(project) == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_the_reviewer_ends_with_wv(project, jev, number):
     jev.plan(review={"hang": True})
     with subprocess.Popen([WV, "findings", "watch"], cwd=project.root) as watch:

@@ -1,12 +1,8 @@
 """The built-in rules, on edits given as text."""
 
-import math
-import time
-
 import pytest
 
 from tests.findings.helpers import TOKEN
-from wevibe_shell.errors import WvError
 from wevibe_shell.findings.builtin.change import Edit
 from wevibe_shell.findings.builtin.rules import review_edits
 
@@ -64,7 +60,7 @@ PY_BOTH = "    assert cart.total() == 30\n" + PY_WEIGHT
 
 
 def review(*edits):
-    findings, gaps = review_edits([Edit(*edit) for edit in edits], math.inf)
+    findings, gaps = review_edits([Edit(*edit) for edit in edits])
     assert not gaps
     return findings
 
@@ -208,10 +204,5 @@ def test_an_id_survives_a_shift_of_lines():
 
 
 def test_a_half_written_test_file_is_a_gap_and_no_deletion():
-    findings, gaps = review_edits([Edit(*edited("js", "toBe(30);", "toBe(30;"))], math.inf)
+    findings, gaps = review_edits([Edit(*edited("js", "toBe(30);", "toBe(30;"))])
     assert findings == [] and "cart.test.tsx" in gaps[0]
-
-
-def test_the_review_stops_at_its_deadline():
-    with pytest.raises(WvError, match="timeout_ms"):
-        review_edits([Edit(*edited("py", PY_WEIGHT, ""))], time.monotonic() - 1)

@@ -1,16 +1,14 @@
-"""Runs a reviewer's program with bounded time and output, and leaves none of its processes behind."""
+"""Runs a reviewer's program with bounded output, and leaves none of its processes behind, however it is cut short."""
 
 import os
 import select
 import selectors
 import signal
 import subprocess
-import time
 from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from wevibe_shell.errors import WvError
-from wevibe_shell.findings.model import TIMED_OUT
 
 MAX_OUTPUT_BYTES = 64 << 20
 POLL_SECONDS = 0.1
@@ -23,7 +21,7 @@ class Reply(NamedTuple):
     output: bytes
 
 
-def run_child(argv: list[str], folder: str, env: dict[str, str], stdin: bytes, deadline: float) -> Reply:
+def run_child(argv: list[str], folder: str, env: dict[str, str], stdin: bytes) -> Reply:
     """Its stderr is dropped, as that may quote source text."""
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with ExitStack() as stack:
@@ -36,19 +34,20 @@ def run_child(argv: list[str], folder: str, env: dict[str, str], stdin: bytes, d
         except OSError as error:
             raise WvError(f"cannot run {argv[0]}: {error.strerror}; mend findings.cli") from None
         stack.enter_context(child)
-        stack.callback(_end_tree, child, guard.pid)
-        output = _exchange(child, stdin, deadline)
+        stack.callback(os.killpg, guard.pid, signal.SIGKILL)
+        stack.callback(_end_descendants, child)
+        output = _exchange(child, stdin)
         return Reply(child.returncode, output)
 
 
-def _exchange(child: "subprocess.Popen[bytes]", stdin: bytes, deadline: float) -> bytes:
+def _exchange(child: "subprocess.Popen[bytes]", stdin: bytes) -> bytes:
     """Ends when the program does, though something that it started may still hold its output open."""
     assert child.stdin and child.stdout
     unsent, output = memoryview(stdin), bytearray()
     with selectors.DefaultSelector() as selector:
         selector.register(child.stdin, selectors.EVENT_WRITE)
         selector.register(child.stdout, selectors.EVENT_READ)
-        while time.monotonic() < deadline:
+        while True:
             ended = child.poll() is not None
             ready = [key.fileobj for key, _ in selector.select(POLL_SECONDS if selector.get_map() else 0.002)]
             if child.stdin in ready and not (unsent := _send(child.stdin.fileno(), unsent)):
@@ -62,7 +61,6 @@ def _exchange(child: "subprocess.Popen[bytes]", stdin: bytes, deadline: float) -
                 return bytes(output)
             if len(output) > MAX_OUTPUT_BYTES:
                 raise WvError(f"the reviewer printed over {MAX_OUTPUT_BYTES >> 20} MiB; review a smaller change")
-    raise WvError(TIMED_OUT)
 
 
 def _send(descriptor: int, unsent: memoryview) -> memoryview:
@@ -72,15 +70,13 @@ def _send(descriptor: int, unsent: memoryview) -> memoryview:
         return unsent[:0]
 
 
-def _end_tree(child: "subprocess.Popen[bytes]", group: int) -> None:
+def _end_descendants(child: "subprocess.Popen[bytes]") -> None:
+    """Also those that left the process group."""
     if child.poll() is None:
         import psutil
 
-        # These may have left the group.
         with suppress(psutil.Error):
             for process in psutil.Process(child.pid).children(recursive=True):
                 with suppress(psutil.Error):
                     process.kill()
         child.kill()
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)

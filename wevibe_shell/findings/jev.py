@@ -23,10 +23,10 @@ class Jev:
         self.root = root
         self.options = options
 
-    def snapshot(self, deadline: float) -> "JevSnapshot":
+    def snapshot(self) -> "JevSnapshot":
         values = {"--" + name.replace("_", "-"): getattr(self.options, name) for name in POLICY_SETTINGS}
         flags = [word for flag, value in values.items() if value for word in (flag, value)]
-        reply = self.call(["snapshot", "--json", *flags], deadline)
+        reply = self.call(["snapshot", "--json", *flags])
         fields = self.document(reply)
         provider = fields["config"].get("provider") if isinstance(fields.get("config"), dict) else None
         known = fields.get("schema") == 1 and _is_hex(fields.get("id"), 64) and provider in tuple(KEY_VARIABLES)
@@ -34,15 +34,15 @@ class Jev:
             raise _no_answer("snapshot", reply)
         return JevSnapshot(self, fields["id"], str(provider), reply.output)
 
-    def resolve(self, finding_id: str, status: str, reason: str, deadline: float) -> None:
+    def resolve(self, finding_id: str, status: str, reason: str) -> None:
         make_folder_for(os.path.join(self.root, FOLDER, DISPOSITIONS))
         # JEV takes no value that begins with two dashes.
         reason = " " + reason if reason.startswith("--") else reason
-        reply = self.call(["resolve", finding_id, "--status", status, "--reason", self.without_key(reason)], deadline)
+        reply = self.call(["resolve", finding_id, "--status", status, "--reason", self.without_key(reason)])
         if reply.status != 0:
             raise _no_answer("resolve", reply)
 
-    def call(self, words: list[str], deadline: float, stdin: bytes = b"", key_variable: str = "") -> Reply:
+    def call(self, words: list[str], stdin: bytes = b"", key_variable: str = "") -> Reply:
         # The program runs in the project, where a relative path or PATH entry would find the project's own files.
         for word in self.options.cli[1:]:
             if not os.path.isabs(word) and os.path.lexists(os.path.join(self.root, word)):
@@ -52,7 +52,7 @@ class Jev:
         env.update(GIT_OPTIONAL_LOCKS="0")
         if key_variable and self.options.api_key:
             env[key_variable] = self.options.api_key
-        return run_child([*self.options.cli, *words], self.root, env, stdin, deadline)
+        return run_child([*self.options.cli, *words], self.root, env, stdin)
 
     def document(self, reply: Reply) -> dict[str, Any]:
         """The JSON object in a reply, whatever the exit status. Empty if there is none."""
@@ -77,9 +77,9 @@ class JevSnapshot:
         self.provider = provider
         self.data = data
 
-    def review(self, deadline: float) -> Outcome:
+    def review(self) -> Outcome:
         words = ["review", "--snapshot", "-", "--json", "--no-gate"]
-        reply = self.jev.call(words, deadline, self.data, KEY_VARIABLES[self.provider])
+        reply = self.jev.call(words, self.data, KEY_VARIABLES[self.provider])
         fields = self.jev.document(reply)
         # Only 0 and 1 vouch for a complete review, and any status but those and 2 is a crash.
         if not _is_outcome(fields) or reply.status not in ((0, 1) if fields["health"] == COMPLETE else (0, 1, 2)):

@@ -8,7 +8,6 @@ from wevibe_shell.text import visible
 
 COMPLETE, PARTIAL, UNAVAILABLE = HEALTHS = ("complete", "partial", "unavailable")
 OPEN = "open"
-TIMED_OUT = "the reviewer timed out; raise findings.timeout_ms or review a smaller change"
 NO_SNAPSHOT = "0" * 64  # Stands in for the id when no snapshot could be taken.
 
 
@@ -34,13 +33,13 @@ class Snapshot(Protocol):
 
     id: str
 
-    def review(self, deadline: float) -> Outcome: ...
+    def review(self) -> Outcome: ...
 
 
 class Reviewer(Protocol):
-    """Deadlines are on the monotonic clock. Whatever keeps a reviewer from answering is a WvError."""
+    """Whatever keeps a reviewer from answering is a WvError."""
 
-    def snapshot(self, deadline: float) -> Snapshot: ...
+    def snapshot(self) -> Snapshot: ...
 
 
 def quoted(name: str, width: int = 120) -> str:

@@ -1,12 +1,11 @@
 """When a change is reviewed, and which outcome is current."""
 
-import signal
-import sys
 import time
 
 from wevibe_shell.errors import WvError
 from wevibe_shell.findings.builtin.reviewer import BuiltIn
 from wevibe_shell.findings.dispositions import append_disposition, read_dispositions
+from wevibe_shell.findings.interrupts import time_limit
 from wevibe_shell.findings.jev import Jev
 from wevibe_shell.findings.ledger import Ledger
 from wevibe_shell.findings.lock import take_lock
@@ -20,12 +19,6 @@ RETRY_SECONDS = 300
 CHECK_ATTEMPTS = 3
 MAX_FINDINGS = 500
 MAX_ERRORS = 20
-
-
-def exit_on_signals() -> None:
-    """Unwind on shutdown, which ends the reviewer's processes and skips the ledger."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
 
 
 class Monitor:
@@ -49,25 +42,28 @@ class Monitor:
 
     def assess(self) -> Outcome | None:
         """Review the change, unless that is done. None if it moved meanwhile. The caller holds the review lock."""
-        deadline = time.monotonic() + self.timeout
+        snapshot_id = NO_SNAPSHOT
         try:
-            snapshot = self.reviewer.snapshot(deadline)
+            with time_limit(self.timeout):
+                snapshot = self.reviewer.snapshot()
+                snapshot_id = snapshot.id
+                if standing := self._standing(snapshot_id):
+                    return standing
+                outcome = snapshot.review()
+                if self.reviewer.snapshot().id != snapshot_id:
+                    return None
         except WvError as error:
-            failed = _unavailable(NO_SNAPSHOT, str(error))
-            return failed if self._standing(NO_SNAPSHOT) == failed else self._record(failed)
-        if standing := self._standing(snapshot.id):
-            return standing
-        try:
-            outcome = snapshot.review(deadline)
-            if self.reviewer.snapshot(deadline).id != snapshot.id:
-                return None
-        except WvError as error:
-            outcome = _unavailable(snapshot.id, str(error))
-        return self._record(outcome)
+            outcome = _unavailable(snapshot_id, str(error))
+            if self._standing(snapshot_id) == outcome:
+                return outcome
+        outcome = _fit_to_keep(outcome)
+        self.ledger.add_assessment(outcome)
+        return outcome
 
     def is_current(self, outcome: Outcome, patience: float) -> bool:
         try:
-            return self.reviewer.snapshot(time.monotonic() + min(patience, self.timeout)).id == outcome.snapshot_id
+            with time_limit(min(patience, self.timeout)):
+                return self.reviewer.snapshot().id == outcome.snapshot_id
         except WvError:
             return outcome.snapshot_id == NO_SNAPSHOT
 
@@ -81,7 +77,8 @@ class Monitor:
 
     def resolve(self, finding_id: str, status: str, reason: str) -> None:
         if isinstance(self.reviewer, Jev) and not self.places.shipped:
-            self.reviewer.resolve(finding_id, status, redact(reason), time.monotonic() + self.timeout)
+            with time_limit(self.timeout):
+                self.reviewer.resolve(finding_id, status, redact(reason))
         else:
             append_disposition(self.places.dispositions, finding_id, status, redact(reason))
 
@@ -95,11 +92,6 @@ class Monitor:
             return None
         stands = latest.outcome.health == COMPLETE or 0 <= time.time() - latest.at < RETRY_SECONDS
         return latest.outcome if stands else None
-
-    def _record(self, outcome: Outcome) -> Outcome:
-        outcome = _fit_to_keep(outcome)
-        self.ledger.add_assessment(outcome)
-        return outcome
 
 
 def _unavailable(snapshot_id: str, why: str) -> Outcome:

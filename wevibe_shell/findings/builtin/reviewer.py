@@ -11,7 +11,7 @@ class BuiltIn:
         self.root = root
         self.base = base
 
-    def snapshot(self, deadline: float) -> "BuiltInSnapshot":
+    def snapshot(self) -> "BuiltInSnapshot":
         return BuiltInSnapshot(Change(self.root, self.base))
 
 
@@ -20,11 +20,11 @@ class BuiltInSnapshot:
         self.change = change
         self.id = digest(__version__, change.fingerprint())  # The rules are the policy, and come with the version.
 
-    def review(self, deadline: float) -> Outcome:
+    def review(self) -> Outcome:
         # Imported here, as most checkpoints find the snapshot unchanged.
         from wevibe_shell.findings.builtin.rules import review_edits
 
         edits, unread = self.change.edits()
-        findings, unparsed = review_edits(edits, deadline)
+        findings, unparsed = review_edits(edits)
         gaps = (*unread, *unparsed)
         return Outcome(self.id, PARTIAL if gaps else COMPLETE, tuple(findings), gaps)

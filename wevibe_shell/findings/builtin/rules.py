@@ -1,17 +1,15 @@
 """The five rules, and the words of their findings. Pure."""
 
 import re
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 
-from wevibe_shell.errors import WvError
 from wevibe_shell.findings.builtin.change import Edit
 from wevibe_shell.findings.builtin.inventory import Inventory, Marked, Test, language_of
 from wevibe_shell.findings.builtin.losses import Losses
 from wevibe_shell.findings.builtin.pairing import Pairing
 from wevibe_shell.findings.builtin.source import FOCUSED, UnbalancedError
-from wevibe_shell.findings.model import TIMED_OUT, Finding, quoted
+from wevibe_shell.findings.model import Finding, quoted
 from wevibe_shell.redact import secret_kind
 from wevibe_shell.text import count_of, digest
 
@@ -20,12 +18,12 @@ URL_ESCAPE = re.compile("%[0-9A-F]{2}")  # Its digits would make any word look g
 LAYOUT = str.maketrans("", "", " \t\"'`,;")
 
 
-def review_edits(edits: list[Edit], deadline: float) -> tuple[list[Finding], list[str]]:
+def review_edits(edits: list[Edit]) -> tuple[list[Finding], list[str]]:
     """The findings, and a line on each file whose tests could not be read."""
-    before, after, gaps = _take_inventories(edits, deadline)
+    before, after, gaps = _take_inventories(edits)
     losses = Losses(before, after)
     findings = [
-        *_credentials(edits, deadline),
+        *_credentials(edits),
         *_new_marks(losses.pairing),
         *_deletions(losses, {test.path for test in after.tests}),
         *_removed_assertions(losses),
@@ -33,16 +31,9 @@ def review_edits(edits: list[Edit], deadline: float) -> tuple[list[Finding], lis
     return findings, gaps
 
 
-def _in_time(edits: list[Edit], deadline: float) -> Iterator[Edit]:
-    for edit in edits:
-        if time.monotonic() > deadline:
-            raise WvError(TIMED_OUT)
-        yield edit
-
-
-def _take_inventories(edits: list[Edit], deadline: float) -> tuple[Inventory, Inventory, list[str]]:
+def _take_inventories(edits: list[Edit]) -> tuple[Inventory, Inventory, list[str]]:
     before, after, gaps = Inventory(), Inventory(), []
-    for path, old, new in _in_time(edits, deadline):
+    for path, old, new in edits:
         if language := language_of(path):
             try:
                 sources = language.read(old), language.read(new)
@@ -60,9 +51,9 @@ def _finding(rule: str, path: str, line: int, about: tuple[str, ...], verificati
     return Finding(digest(rule, path, *about)[:24], rule, path, line, verification, side)
 
 
-def _credentials(edits: list[Edit], deadline: float) -> Iterator[Finding]:
+def _credentials(edits: list[Edit]) -> Iterator[Finding]:
     known = {line for edit in edits for line in edit.before.translate(LAYOUT).split("\n")}
-    for edit in _in_time(edits, deadline):
+    for edit in edits:
         for number, line in enumerate(edit.after.split("\n"), 1):
             if (bare := line.translate(LAYOUT)) not in known and (kind := secret_kind(URL_ESCAPE.sub("-", line))):
                 ask = f"This line seems to hold a credential ({kind}). If it is real, remove it and have it rotated."
