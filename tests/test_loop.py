@@ -144,6 +144,8 @@ def test_a_private_project_keeps_its_memories(world):
     secretive.red("pytest")
     story.fix(secretive)
     secretive.green("pytest")
+    (secretive.root / ".wevibe/project.toml").unlink()
+    secretive.green("status")
     other = story.stuck(world)
     other.red("pytest")
     assert other.pending() == 0
@@ -153,6 +155,12 @@ def test_a_private_project_keeps_its_memories(world):
     story.fiddle(secretive)
     secretive.red("pytest")
     assert secretive.pending() == 1
+
+    secretive.write({".wevibe/project.toml": "private = false\n"})
+    secretive.green("status")
+    story.fiddle(other)
+    other.red("pytest")
+    assert other.pending() == 1
 
 
 def test_status_says_why_a_red_did_not_recall(world):

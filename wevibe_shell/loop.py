@@ -35,7 +35,7 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
         return Observation([], [])
 
     tracker = Tracker(EpisodeTable(db, project.root), sighting, number, session.id)
-    LocalStore(db).set_private(project.fingerprint, project.marker.private)
+    LocalStore(db).follow_privacy(project)
     with transaction(db):
         tracker.advance()
         count(db, "reds", bool(failures))
@@ -74,12 +74,9 @@ def _recall(db: Database, session: Session, tracker: Tracker, just_kept: list[Me
     with transaction(db):
         queued = enqueue(db, project, session.id, wanted)
         count(db, "recalls", bool(queued))
-        found = "its matches were offered already" if wanted else "no memory matched"
-        _note(
-            db,
-            tracker.sighting,
-            f"recalled {count_of(len(queued), 'memory', 'memories')}" if queued else f"searched, but {found}",
-        )
+        recall = f"recalled {count_of(len(queued), 'memory', 'memories')}"
+        why_not = "its matches were offered already" if wanted else "no memory matched"
+        _note(db, tracker.sighting, recall if queued else f"searched, but {why_not}")
     return queued
 
 

@@ -23,7 +23,7 @@ def visible(text: str) -> str:
 
 
 def _is_hidden(char: str) -> bool:
-    if char in " \n\t":
+    if " " <= char <= "~" or char in "\n\t":
         return False
     return unicodedata.category(char)[0] in "CZ" or any(low <= ord(char) <= high for low, high in BLANK_RANGES)
 

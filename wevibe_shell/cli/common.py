@@ -31,7 +31,7 @@ class Here:
     @cached_property
     def project(self) -> Project:
         project = Project(find_worktree())
-        self.store.set_private(project.fingerprint, project.marker.private)
+        self.store.follow_privacy(project)
         return project
 
     @cached_property

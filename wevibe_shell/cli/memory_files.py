@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import track
@@ -17,10 +18,13 @@ from wevibe_shell.gate.queue import reword
 from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown
 from wevibe_shell.memory.model import Memory, Origin
 from wevibe_shell.memory.records import to_record
+from wevibe_shell.memory.terms import memory_terms
 from wevibe_shell.paths import write_atomically
 from wevibe_shell.project.session import person_present
 from wevibe_shell.store.connection import transaction
 from wevibe_shell.text import count_of, visible
+
+T = TypeVar("T")
 
 MAX_PAGE = 10_000_000
 MAX_MEMORIES = 1_000_000
@@ -39,18 +43,20 @@ def configure(add_action: Callable[..., ArgumentParser]) -> None:
 def import_memories(arguments: Namespace) -> None:
     here = Here()
     try:
-        memories = list(_progress(_read(arguments.file, origin_of(here.project)), "Reading"))
+        read = _read(arguments.file, origin_of(here.project))
+        memories = [(memory, memory_terms(memory)) for memory in _progress(read, "Reading")]
     except UnicodeDecodeError:
         raise WvError(f"{arguments.file} is not UTF-8; save it as UTF-8 (nothing was imported)") from None
     except WvError as error:
         raise WvError(f"{arguments.file}: {error} (nothing was imported)") from None
     counts = {"added": 0, "updated": 0, "unchanged": 0}
     with transaction(here.db):
-        for memory in _progress(memories, "Storing"):
+        for memory, terms in _progress(memories, "Storing"):
             known = here.store.get(memory.id)
             counts["added" if known is None else "unchanged" if known == memory else "updated"] += 1
             if known != memory:
-                here.store.put(memory)
+                here.store.put(memory, terms)
+            if known and known.text != memory.text:
                 reword(here.db, memory)
     if arguments.json:
         print_json(counts)
@@ -87,7 +93,7 @@ def _read(path: str, origin: Origin) -> Iterator[Memory]:
             yield memory
 
 
-def _progress(memories: Iterable[Memory], doing: str) -> Iterable[Memory]:
+def _progress(memories: Iterable[T], doing: str) -> Iterable[T]:
     console = Console(stderr=True)
     return track(memories, doing, console=console, transient=True, disable=not console.is_terminal)
 

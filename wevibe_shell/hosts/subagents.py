@@ -28,7 +28,7 @@ MAX_FILES = 20
 def start_task(db: Database, project: Project, session: Session, task: str) -> int:
     task = _clean(task)
     db.execute("INSERT OR REPLACE INTO tasks VALUES (?, ?, ?)", (session.id, task, time.time()))
-    LocalStore(db).set_private(project.fingerprint, project.marker.private)
+    LocalStore(db).follow_privacy(project)
     # What the parent has is inherited, and what it was denied is not asked again.
     query = (
         "SELECT text FROM candidates WHERE state IN ('accepted', 'denied', 'withdrawn')"

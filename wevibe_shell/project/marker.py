@@ -17,6 +17,7 @@ class Marker:
         self.org = _read_first(worktree, ORG_FILES)
         self.present = bool(project or self.org)
         self.private = project.get("private", False) if project else False
+        self.states_privacy = bool(project and "private" in project.values)
 
 
 def has_marker(worktree: Worktree) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from wevibe_shell.errors import WvError
@@ -11,6 +11,7 @@ from wevibe_shell.memory import terms
 from wevibe_shell.memory.matching import rank
 from wevibe_shell.memory.model import Match, Memory, Query
 from wevibe_shell.memory.records import from_record, to_record
+from wevibe_shell.project.project import Project
 from wevibe_shell.sources.local_index import Index
 from wevibe_shell.store.connection import transaction
 
@@ -50,8 +51,8 @@ class LocalStore:
             self.put(memory)
         return memory
 
-    def put(self, memory: Memory) -> None:
-        """Insert, or replace the memory with the same id. Many are fastest inside one transaction."""
+    def put(self, memory: Memory, index_terms: Sequence[str] = ()) -> None:
+        """Insert, or replace the memory with the same id. An import works its terms out before it takes the lock."""
         record = to_record(memory)
         from_record(record)  # what could not be read back is refused now
         origin = memory.origin
@@ -64,7 +65,7 @@ class LocalStore:
                 " record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [self.shelf, memory.id, *columns, json.dumps(record, ensure_ascii=False, separators=(",", ":"))],
             )
-            self.index.add(inserted.lastrowid or 0, memory)
+            self.index.add(inserted.lastrowid or 0, memory, index_terms)
 
     def get(self, id: str) -> Memory | None:
         row = self.db.execute("SELECT record FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
@@ -104,6 +105,11 @@ class LocalStore:
             self.index.purge()
         if not self.db.in_transaction:
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def follow_privacy(self, project: Project) -> None:
+        """Only `private = false` lets memories out again: a branch or clone that lacks the marker must not."""
+        if project.marker.states_privacy:
+            self.set_private(project.fingerprint, project.marker.private)
 
     def set_private(self, fingerprint: str, private: bool) -> None:
         rows = self.db.execute(

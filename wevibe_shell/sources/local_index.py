@@ -1,6 +1,7 @@
 """The local store's FTS5 index of terms."""
 
 import sqlite3
+from collections.abc import Sequence
 
 from wevibe_shell.memory import terms
 from wevibe_shell.memory.model import Memory, Query
@@ -30,9 +31,9 @@ class Index:
 
         return terms.shortlist(query, find)
 
-    def add(self, number: int, memory: Memory) -> None:
+    def add(self, number: int, memory: Memory, index_terms: Sequence[str] = ()) -> None:
         prefix = self._prefix(memory.origin.fingerprint if memory.origin.private else None)
-        text = " ".join(prefix + term for term in terms.memory_terms(memory))
+        text = " ".join(prefix + term for term in index_terms or terms.memory_terms(memory))
         self.db.execute("INSERT INTO memory_terms (rowid, terms) VALUES (?, ?)", [number, text])
 
     def remove(self, number: int) -> None:
