@@ -77,12 +77,13 @@ def test_the_loop_through_compaction_subagents_and_resume(host, world):
         [
             host.shell("pytest --denied"),
             host.shell("pytest 2>&1 | tail -n 99"),
-            host.write("shipping.py", source + "# maybe\n"),
-            host.shell("seq 3000; cd .. && python -m pytest", workdir="docs"),  # too long for the tool's result
+            host.write("conftest.py", "import atexit\natexit.register(print, 'more\\n' * 3000)\n"),
+            # An edit beside the run, whose output is too long for the tool's result.
+            host.write("shipping.py", source + "# maybe\n") + host.shell("cd .. && python -m pytest", workdir="docs"),
             accept,
             dispatch,
             f"{SUMMARY}- My notes add: {story.ERROR}.",
-            host.shell(f"sed -i 's/{story.BROKEN}/{story.FIX}/' shipping.py && python -m pytest -q | tail -1"),
+            host.shell(f"rm conftest.py; sed -i 's/{story.BROKEN}/{story.FIX}/' *.py && python -m pytest -q | tail -1"),
             "finished",
         ],
     )

@@ -30,12 +30,16 @@ MANAGING = frozenset(
     {"install", "i", "add", "remove", "rm", "uninstall", "update", "upgrade", "pip", "sync", "list", "ls", "show"}
     | {"info", "view", "why", "init", "create", "link", "search"}
 )
+# What these are given is never run, whatever tool it names.
+EVERYDAY = frozenset({"cat", "head", "tail", "grep", "rg", "sed", "ls", "find", "cd", "echo", "git", "which", "pip"})
 PROGRAMS = TOOLS | SUBCOMMANDS.keys() | SCRIPT_RUNNERS
 
 
 def may_name_a_build(line: str) -> bool:
     """A first look, which spares most commands the loading of everything else."""
-    names = (word.removesuffix(".js").rstrip("0123456789.-") for word in re.findall(r"[\w+.-]+", line))
+    commands = (re.findall(r"[\w+.-]+", command) for command in re.split(r"[;&|(\n]", line))
+    words = (word for command in commands if command and command[0] not in EVERYDAY for word in command)
+    names = (word.removesuffix(".js").rstrip("0123456789.-") for word in words)
     return any(name in PROGRAMS or name == "py.test" for name in names)
 
 
