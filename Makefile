@@ -28,3 +28,6 @@ bench: $(VENV)/installed
 
 soak: $(VENV)/installed
 	WV_TEST_SOAK=1 $(BIN)/pytest tests/faults --timeout 3600 $(ARGS)
+
+completions: $(VENV)/installed
+	$(BIN)/python completions/generate.py
