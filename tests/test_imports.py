@@ -1,0 +1,65 @@
+"""Every import costs each run, so what the fast paths load is pinned."""
+
+import sys
+
+import pytest
+
+from tests import story
+
+# Prints each module as it loads, up to the os._exit that ends a wrapped run.
+PROBE = """
+import os, sys
+sys.addaudithook(lambda event, details: event == "import" and os.write(2, f"{details[0]}\\n".encode()))
+from wevibe_shell.main import main
+main()
+"""
+GREEN_RUN = {
+    *(
+        "main",
+        "errors",
+        "paths",
+        "settings",
+        "cli",
+        "cli.wrap",
+        "episodes",
+        "episodes.runs",
+        "runners",
+        "runners.hints",
+    ),
+    *("project", "project.marker", "project.root", "project.session", "sources", "sources.wake"),
+    *("store", "store.connection", "store.counters"),
+}
+SLOW = {"argparse", "dataclasses", "enum", "json", "logging", "pathlib", "re", "subprocess", "tomllib", "typing"}
+
+
+def loaded_by(project, *command):
+    return set(project.run(sys.executable, "-c", PROBE, *command).stderr.split())
+
+
+def test_a_green_run_loads_only_these(project):
+    project.green("init")
+    project.green("true")
+    loaded = loaded_by(project, "echo", "12 passed")
+    own = {name.removeprefix("wevibe_shell.") for name in loaded if name.startswith("wevibe_shell.")}
+    assert {name for name in own if not name.startswith("process")} == GREEN_RUN
+    assert not loaded & SLOW
+
+
+@pytest.mark.parametrize("recalls", [False, True])
+def test_a_run_that_asks_nobody_loads_only_the_standard_library(world, recalls):
+    story.learn(world)
+    project = story.stuck(world) if recalls else story.broken(world, "shipping")
+    packages = {name.partition(".")[0] for name in loaded_by(project, "pytest") if name.replace(".", "").isidentifier()}
+    assert project.pending() == recalls
+    installed = {
+        "httpx",
+        "pathspec",
+        "pexpect",
+        "prompt_toolkit",
+        "psutil",
+        "psycopg",
+        "questionary",
+        "rich",
+        "tomlkit",
+    }
+    assert "wevibe_shell" in packages and not packages & installed
