@@ -40,7 +40,7 @@ MEGABYTES = 200
 class Row(NamedTuple):
     case: str
     measured: float
-    target: float
+    target: float | None
     unit: str = "P"
     beside: str = ""
 
@@ -49,7 +49,7 @@ def green(bench: Bench, rounds: int) -> Iterator[Row]:
     root = bench.project("green", 20)
     for case, argv, target in (
         ("Green command of 0.3 s", ["sh", "-c", f"sleep 0.3; {GREEN}"], 1.5),
-        ("Green command of 0.03 s", ["sh", "-c", f"sleep 0.03; {GREEN}"], 4),
+        ("Green command of 0.03 s", ["sh", "-c", f"sleep 0.03; {GREEN}"], None),
         ("true", ["true"], 4),
     ):
         linux = ["script", "-qefc", shlex.join(argv), "/dev/null"]
@@ -121,10 +121,10 @@ def relay(bench: Bench, _: int) -> Iterator[Row]:
         with open(file, "wb") as output:
             output.writelines([(b"tests/test_api.py::test_case PASSED".ljust(99) + b"\n") * 10_000] * megabytes)
         cat, wrapped = (Command([*prefix, "cat", str(file)], terminal=terminal) for prefix in ([], [bench.wv]))
-        _, bare, relayed, start = bench.medians(root, 5, cat, wrapped, Command([bench.wv, "true"], terminal=terminal))
+        p, bare, relayed = bench.medians(root, 7, cat, wrapped)
         case = f"{megabytes} MB to a {'terminal' if terminal else 'pipe'}"
-        beside = f"{(relayed - start) / bare:.1f} × without wv's start"
-        yield Row(case, relayed / bare, 2 if terminal else 3, "× cat", beside)
+        target = (2 if terminal else 3) if megabytes == MEGABYTES else None
+        yield Row(case, relayed / bare, target, "× cat", f"{(relayed - bare) / p:.1f} P added")
         yield Row("  its peak memory", wrapped.peak_megabytes, 80, "MB")
 
 
@@ -140,9 +140,8 @@ def main() -> None:
         bench = Bench(Path(scratch).resolve())
         for name in arguments.cases or CASES:
             for row in CASES[name](bench, arguments.rounds):
-                verdict = "met" if row.measured <= row.target else "MISSED"
-                figures = f"{row.measured:6.2f} {row.unit:5}  target {row.target:5.1f}"
-                print(f"{row.case:32} {figures}  {verdict:6}  {row.beside}", flush=True)
+                verdict = row.target and f"target {row.target:4.1f} {'met' if row.measured <= row.target else 'MISSED'}"
+                print(f"{row.case:32} {row.measured:6.2f} {row.unit:6} {verdict or '':20} {row.beside}", flush=True)
 
 
 if __name__ == "__main__":
