@@ -38,8 +38,7 @@ def wait_for_subagent(host):
     """Codex goes on while its subagent works."""
 
     def wait():
-        subagent = host.project.world.sql("SELECT id FROM sessions WHERE parent NOT NULL")
-        ids = [row[0] for row in subagent] or [last_spawned(host)]
+        ids = [last_spawned(host)]
         host.model.steps.appendleft(Tool("multi_agent_v1.wait_agent", {"targets": ids, "timeout_ms": 100_000}))
 
     return [wait] if host.name == "codex" else []
@@ -59,7 +58,7 @@ def test_the_loop_in_the_sandbox_with_a_live_reviewer(host):
         host.play(
             [
                 Shell(TESTS),
-                Shell(TESTS),
+                Shell(f"wv {TESTS}"),  # It cannot write its state from in there, and must not say so.
                 expect(lambda: (reds(project), project.pending()), ([2], 0)),
                 lambda: story.fiddle(project),
                 Shell(TESTS, fills_context=mid_turn),  # The call that brings the block is kept.

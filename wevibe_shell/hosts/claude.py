@@ -138,6 +138,8 @@ def _before_subagent(_parent: Agent, event: Table) -> None:
     if event.get("tool_name", "") != "Agent" or not (subagent := _open(event, required(event, "tool_use_id"))):
         return
     task = required(call, "prompt")
+    if call.get("subagent_type", "") == "fork":
+        history.note_fork(subagent)
     subagent.start_task(task)
     notes, lines = history.new_notes(subagent, _dialog)
     turn.reply("PreToolUse", lines, updatedInput=notes and {**call.values, "prompt": f"{task}\n\n{notes}"})

@@ -60,7 +60,14 @@ def _compacted(agent: Agent, _event: Table) -> None:
         history.forget(agent)
 
 
+def _before_subagent(agent: Agent, event: Table) -> None:
+    if _about_session(event, "forked_from_id"):
+        history.note_fork(agent)
+    _before_model(agent, event)
+
+
 def _prompted(agent: Agent, event: Table) -> None:
+    """Only a subagent's prompt is a task. Where Codex encrypts that, there is no such event."""
     if agent.parent:
         agent.start_task(event.get("prompt", ""))
     _before_model(agent, event)
@@ -101,7 +108,7 @@ HANDLERS = {
     "UserPromptSubmit": _prompted,
     "PostToolUse": _after_tool,
     "PostCompact": _compacted,
-    "SubagentStart": _before_model,
+    "SubagentStart": _before_subagent,
     "SubagentStop": _after_subagent,
     "SessionEnd": turn.stop,
 }

@@ -36,9 +36,21 @@ def forget(agent: Agent, kept: str = "") -> None:
     """The model has lost what it was sent, except for `kept`."""
     from wevibe_shell.gate.frame import framed_note
 
+    _set_sent(agent, lambda note: framed_note(note) in kept)
+
+
+def note_fork(subagent: Agent) -> None:
+    """It starts with its parent's history, and so has what that was sent."""
+    if turn.any_candidates():
+        rows = subagent.store.execute("SELECT text FROM candidates WHERE session = ? AND sent", (subagent.parent,))
+        sent = {row["text"] for row in rows}
+        _set_sent(subagent, lambda note: note in sent)
+
+
+def _set_sent(agent: Agent, model_has: "Callable[[str], bool]") -> None:
+    query = "UPDATE candidates SET sent = ? WHERE session = ? AND text = ?"
     for note in agent.step(hold=False).notes:
-        query = "UPDATE candidates SET sent = ? WHERE session = ? AND text = ?"
-        agent.db.execute(query, (framed_note(note) in kept, agent.session.id, note))
+        agent.db.execute(query, (model_has(note), agent.session.id, note))
 
 
 def _has_room_for_findings(agent: Agent, notes: str) -> bool:

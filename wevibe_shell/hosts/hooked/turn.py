@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # Something to hold for, to tell of, to inherit or to send.
 NEWS = """
 SELECT 1 FROM candidates WHERE session IN (:own, :parent, :terminal) AND CASE
-    WHEN state = 'pending' THEN NOT (put_off AND told)
+    WHEN state = 'pending' THEN NOT told OR (:may_ask AND NOT put_off)
     WHEN state != 'accepted' THEN 0
     WHEN session = :own THEN NOT sent
     ELSE text NOT IN (SELECT text FROM candidates WHERE session = :own AND state != 'pending')
@@ -25,15 +25,19 @@ END
 
 def any_candidates() -> bool:
     """Each session that has something accepted or to wait for has a file here."""
-    folder = state_path("blocks")
-    return os.path.isdir(folder) and bool(os.listdir(folder))
+    return _has_files("blocks")
+
+
+def _has_files(name: str) -> bool:
+    return os.path.isdir(folder := state_path(name)) and bool(os.listdir(folder))
 
 
 def has_news(agent: Agent) -> bool:
     if not any_candidates():
         return False
     sessions = {"own": agent.session.id, "parent": agent.parent, "terminal": terminal_session_id(agent.first_root)}
-    return agent.store.execute(NEWS, sessions).fetchone() is not None
+    may_ask = _has_files("reviewers") or _has_files("dialogs")
+    return agent.store.execute(NEWS, {**sessions, "may_ask": may_ask}).fetchone() is not None
 
 
 def hold(agent: Agent, dialog: "Callable[[], str | None]") -> list[str]:
