@@ -18,6 +18,8 @@ def _describe(error: BaseException) -> str:
         return str(error)
     if isinstance(error, OSError):
         return f"cannot use {error.filename or state_path()}: {error.strerror or error}"
+    if isinstance(error, UnicodeEncodeError):
+        return f"{error.object[:200]!r} is not valid {error.encoding}; rename or retype it"
     if (sqlite := sys.modules.get("sqlite3")) and isinstance(error, sqlite.DatabaseError):
         return f"cannot use {state_path('wv.db')}: {error}; run `wv doctor`"
     import traceback

@@ -87,7 +87,10 @@ def _read(path: str, origin: Origin) -> Iterator[Memory]:
             memories = read_markdown(page, origin)
         else:
             memories = read_jsonl(iter(partial(file.readline, MAX_LINE + 1), ""), origin)
+        texts: dict[str, str] = {}
         for number, memory in enumerate(memories):
+            if texts.setdefault(memory.id, memory.text) != memory.text:
+                raise WvError(f"memory {number + 1} repeats the id {memory.id} with another text; give it its own")
             if number == MAX_MEMORIES:
                 raise WvError(f"over {MAX_MEMORIES:,} memories; split the file")
             yield memory

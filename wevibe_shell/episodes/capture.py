@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wevibe_shell.episodes.change import Change
-from wevibe_shell.episodes.diff import FileDiff
+from wevibe_shell.episodes.diff import FileDiff, with_renames
 from wevibe_shell.episodes.model import Episode, title_of
 from wevibe_shell.memory.model import MAX_TEXT
+from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.project.files import is_lock_file, is_manifest
-from wevibe_shell.redact import is_secret_file, redact
+from wevibe_shell.redact import is_secret_file, is_secret_name, redact
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure
 from wevibe_shell.text import digest, one_line
 
@@ -20,6 +21,9 @@ MAX_LINES = 40
 MAX_PACKAGES = 5
 MAX_VARIABLES = 3
 AIM = 1000
+STEERING = (
+    r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|GO|DJANGO)\w+|\w*(PATH|FLAGS|OPTS|_ENV|_URL|_HOME|_HOST|_PORT)"
+)
 
 
 class Fix(NamedTuple):
@@ -32,24 +36,32 @@ class Fix(NamedTuple):
         added = _tokens(line for diff in self.diffs for line in diff.added)
         removed = _tokens(line for diff in self.diffs for line in diff.removed)
         came, went = sorted(Counter(added) - Counter(removed)), sorted(Counter(removed) - Counter(added))
-        unseen = [diff.path for diff in self.diffs if not diff.lines]
+        unseen = [diff.step or diff.path for diff in self.diffs if not diff.lines]
         return digest(repr([(came, went) if came or went else added, self.steps, unseen]))[:16]
 
 
 def single_out(failure: Failure, change: Change) -> Fix | None:
-    diffs = [diff for diff in change.diffs if not is_lock_file(diff.path)]
+    diffs = [diff for diff in with_renames(change.diffs) if not is_lock_file(diff.path)]
     if not _fits(diffs):
         diffs = [diff for diff in diffs if is_manifest(diff.path) or _is_named(diff.path, failure)]
         if not diffs or not _fits(diffs):
             return None
-    steps = _packages(failure, change)
-    if len(change.variables) <= MAX_VARIABLES:
-        steps += change.variables
+    variables = _variables(failure, change)
+    steps = _packages(failure, change) + (variables if len(variables) <= MAX_VARIABLES else [])
     if diffs or change.same_selection:
         steps += change.options
-    if not (steps or any(diff.size or is_secret_file(diff.path) for diff in diffs)):
+    if change.launcher and not (diffs or steps) and missing_name(failure):  # A launcher decides what can be imported.
+        steps.append(change.launcher)
+    if not (steps or any(diff.size or diff.step or is_secret_file(diff.path) for diff in diffs)):
         return None
     return Fix(diffs, steps)
+
+
+def looked_the_same(failure: Failure, change: Change) -> bool:
+    """Whether nothing differs between the two runs, in a project where an edit would have shown."""
+    outside = change.packages or change.options or _variables(failure, change)
+    launched = change.launcher and missing_name(failure)
+    return change.edits is not None and change.same_selection and not (change.edits or outside or launched)
 
 
 def write_up(episode: Episode, fix: Fix) -> str | None:
@@ -96,6 +108,15 @@ def _packages(failure: Failure, change: Change) -> list[str]:
     named = [step for name, step in change.packages.items() if name in error]
     steps = named or list(change.packages.values())
     return steps if len(steps) <= MAX_PACKAGES else []
+
+
+def _variables(failure: Failure, change: Change) -> list[str]:
+    """Two terminals differ in the values of many variables, so a new value counts only where it could matter."""
+    return [
+        f"{verb} the environment variable {name}"
+        for name, verb in change.variables.items()
+        if verb != "Changed" or name in failure.detail or is_secret_name(name) or re.fullmatch(STEERING, name)
+    ]
 
 
 def _tokens(lines: Iterable[str]) -> list[str]:

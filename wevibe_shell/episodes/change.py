@@ -4,8 +4,9 @@ from functools import cached_property
 
 from wevibe_shell.episodes.diff import FileDiff, diff_of
 from wevibe_shell.episodes.model import Scene
+from wevibe_shell.episodes.silencing import Silencing
 from wevibe_shell.project.edits import Edits
-from wevibe_shell.runners.options import behaviour_options, selection
+from wevibe_shell.runners.options import behaviour_options, launcher_of, selection
 from wevibe_shell.text import one_line
 
 ATTEMPT_WIDTH = 110
@@ -29,6 +30,10 @@ class Change:
         return [diff_of(edit) for edit in self.edits.files] if self.edits else []
 
     @cached_property
+    def silencing(self) -> Silencing:
+        return Silencing(self.diffs)
+
+    @cached_property
     def packages(self) -> dict[str, str]:
         """Each package that differs, with a sentence about it."""
         old, new = self.red.surroundings.packages, self.later.surroundings.packages
@@ -36,14 +41,20 @@ class Change:
         return {name: _package_step(name, old.get(name), new.get(name)) for name in names}
 
     @cached_property
-    def variables(self) -> list[str]:
+    def variables(self) -> dict[str, str]:
+        """Each variable that differs, with what happened to it."""
         old, new = self.red.surroundings.variables, self.later.surroundings.variables
         if old is None or new is None or not self.same_session:
-            return []
-        return [
-            f"{'Set' if name not in old else 'Changed' if name in new else 'Unset'} the environment variable {name}"
-            for name in _differing(old, new)
-        ]
+            return {}
+        return {
+            name: "Set" if name not in old else "Changed" if name in new else "Unset" for name in _differing(old, new)
+        }
+
+    @cached_property
+    def launcher(self) -> str:
+        """How the tool was started, if that differs, as `python -m pytest` does from `pytest`."""
+        old, new = (launcher_of(scene.invocation.argv) for scene in (self.red, self.later))
+        return f"Ran it as `{new}`, not `{old}`" if old != new and self.same_session else ""
 
     @cached_property
     def options(self) -> list[str]:
@@ -52,14 +63,9 @@ class Change:
         steps += [f"Ran without {option}" for option in old if option not in new]
         return steps if self.same_session else []
 
-    @property
+    @cached_property
     def same_selection(self) -> bool:
         return selection(self.red.invocation.argv) == selection(self.later.invocation.argv)
-
-    @property
-    def nothing_seen(self) -> bool:
-        """Whether the two runs looked the same, in a project where an edit would have shown."""
-        return self.edits is not None and not (self.edits or self.packages or self.variables or self.options)
 
     @cached_property
     def attempt(self) -> str:

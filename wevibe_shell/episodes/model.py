@@ -25,6 +25,7 @@ class Episode(NamedTuple):
     last_red: int  # the number of that run
     reds: int = 1
     quiet_since: float | None = None  # when the run before its first red started
+    first_head: str = ""  # the commit under its first red
     attempts: tuple[str, ...] = ()  # the edits that left this same error
 
 

@@ -10,9 +10,10 @@ from wevibe_shell.episodes.runs import windows_since
 from wevibe_shell.episodes.table import EpisodeTable
 from wevibe_shell.process.run import Run
 from wevibe_shell.project.project import Project
+from wevibe_shell.project.secrets import secrets_around
 from wevibe_shell.project.snapshot import Camera
 from wevibe_shell.project.surroundings import read_surroundings
-from wevibe_shell.redact import redact, redact_argv
+from wevibe_shell.redact import add_secrets, redact, redact_argv
 from wevibe_shell.runners.keys import failure_key
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation
 from wevibe_shell.runners.reading import read_output
@@ -33,6 +34,7 @@ class Sighting:
         self.run = run
         self.environment = environment
         folder = _tool_folder(project, run)
+        add_secrets(secrets_around(project.root, folder, run.argv))
         self.invocation = Invocation(redact_argv(run.argv), run.exit_code if exit_seen else None, project.root, folder)
         self.report = read_output(run.output, self.invocation, run.truncated)
         self.interrupted = run.interrupted or self.report.interrupted or run.exit_code in INTERRUPTED
@@ -59,8 +61,10 @@ class Sighting:
         camera = Camera(
             project.worktree, previous.snapshot if previous else None, (run.started, run.ended), earlier_runs
         )
-        surroundings = read_surroundings(project.root, run.directory, run.argv[0], self.environment)
-        return Scene(number, session, run.ended, self.invocation, camera.take(), surroundings), camera.copies
+        surroundings = read_surroundings(project.root, run.directory, run.argv, self.environment)
+        return Scene(
+            number, session, run.ended, self.invocation, camera.take(green=not self.failures), surroundings
+        ), camera.copies
 
 
 def _tool_folder(project: Project, run: Run) -> str:

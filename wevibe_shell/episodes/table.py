@@ -25,16 +25,17 @@ class EpisodeTable:
                 last_red=row["last_red"],
                 reds=row["reds"],
                 quiet_since=row["quiet_since"],
+                first_head=row["first_head"],
                 attempts=tuple(json.loads(row["attempts"])),
             )
             for row in self.db.execute("SELECT * FROM episodes WHERE root = ? ORDER BY id", (self.root,))
         ]
 
-    def open(self, key: str, failure: Failure, red: int, quiet_since: float | None) -> None:
+    def open(self, key: str, failure: Failure, red: Scene, quiet_since: float | None) -> None:
         self.db.execute(
-            "INSERT INTO episodes (root, key, last_red, reds, quiet_since, attempts, failure)"
-            " VALUES (?, ?, ?, 1, ?, '[]', ?)",
-            (self.root, key, red, quiet_since, dump_failure(failure)),
+            "INSERT INTO episodes (root, key, last_red, reds, quiet_since, first_head, attempts, failure)"
+            " VALUES (?, ?, ?, 1, ?, ?, '[]', ?)",
+            (self.root, key, red.number, quiet_since, red.snapshot.head if red.snapshot else "", dump_failure(failure)),
         )
 
     def update(self, episode: Episode) -> None:

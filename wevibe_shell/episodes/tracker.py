@@ -1,6 +1,5 @@
 """Moves a worktree's episodes on by one run."""
 
-from wevibe_shell.episodes import junk
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.model import Episode, Scene
 from wevibe_shell.episodes.runs import previous_start
@@ -42,7 +41,7 @@ class Tracker:
         table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
         quiet_since = previous_start(table.db, table.root, self.scene.number)
         for key, failure in new.items():
-            table.open(key, failure, self.scene.number, quiet_since)
+            table.open(key, failure, self.scene, quiet_since)
         table.drop_unused()
 
     def why_no_recall(self) -> str | None:
@@ -70,16 +69,17 @@ class Tracker:
             self.retried = True
 
     def _look_for_pass(self, episode: Episode, change: Change) -> None:
-        report = self.sighting.report
-        verdict = report.verdict(episode.failure, change.red.invocation)
+        report, failure = self.sighting.report, episode.failure
+        verdict = report.verdict(failure, change.red.invocation)
         if verdict == "unknown":
             return
-        if junk.was_deleted(episode.failure, change.diffs):
+        silencing, named = change.silencing, report.names(failure)
+        if named and verdict == "passed":
+            self.closed.append((episode, change))
+        elif silencing.deleted(failure) or (verdict == "passed" and silencing.silenced(failure)):
             self.dropped.append(episode)
-        elif junk.was_silenced(episode.failure, change.diffs):
-            return
-        # Some runners only count their skips. The diff then shows that it was another test that went.
-        elif verdict == "passed" or (junk.drops_tests(change.diffs) and not report.names_skip(episode.failure)):
+        # Some runners only count their skips. The diff may then show that it was another test that went.
+        elif verdict == "passed" or (silencing.drops_tests and not named and not silencing.silenced(failure)):
             self.closed.append((episode, change))
 
     def _change_since(self, number: int) -> Change:

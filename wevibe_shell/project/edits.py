@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from wevibe_shell.project.files import as_text, is_generated
+from wevibe_shell.project.files import as_text, in_generated_folder
 from wevibe_shell.project.git import git
 from wevibe_shell.project.history import git_moved
 from wevibe_shell.project.listing import UNBORN, object_or_none
 from wevibe_shell.project.root import Worktree
-from wevibe_shell.project.snapshot import ABSENT, Snapshot, may_be_diffed, object_id
+from wevibe_shell.project.snapshot import ABSENT, Entry, Snapshot, may_be_diffed, object_id, stamp_of
 from wevibe_shell.redact import redact
 
 # No fix can be singled out of more, so their text is not fetched.
@@ -25,6 +25,7 @@ class FileEdit(NamedTuple):
     path: str
     before: str | None
     after: str | None
+    ids: tuple[str, str]
 
 
 class Edits:
@@ -32,9 +33,8 @@ class Edits:
         self.worktree = worktree
         self.copy_of = copy_of
         committed = _committed(worktree.root, old.head, new.head)
-        self.ids = _changed_ids(old, new, committed or {})
-        moved = self.ids and git_moved(worktree, old.history, new.history, old.head != new.head)
-        self.swapped = bool(committed is None or moved or (new.history.stash_log and self._is_the_stash()))
+        self.ids = _changed_ids(worktree.root, old, new, committed or {})
+        self.swapped = committed is None or (bool(self.ids) and self._came_from_git(old, new, committed))
 
     def __bool__(self) -> bool:
         return bool(self.ids)
@@ -46,29 +46,48 @@ class Edits:
         if self.worktree.git_dir:
             texts |= _blobs(self.worktree.root, [id for id, text in texts.items() if text is None])
         return [
-            FileEdit(path, texts[before], texts[after]) if path in diffed else FileEdit(path, None, None)
-            for path, (before, after) in self.ids.items()
+            FileEdit(path, texts[ids[0]], texts[ids[1]], ids) if path in diffed else FileEdit(path, None, None, ids)
+            for path, ids in self.ids.items()
         ]
 
-    def _is_the_stash(self) -> bool:
-        """`git stash apply` leaves no entry in any log."""
-        stashed = _committed(self.worktree.root, "refs/stash^", "refs/stash") if self.ids else None
-        return bool(stashed and all(path in self.ids and self.ids[path][1] == ids[1] for path, ids in stashed.items()))
+    def _came_from_git(self, old: Snapshot, new: Snapshot, committed: dict[str, tuple[str, str]]) -> bool:
+        """Unstaging, or a look at another branch and back, moves git but leaves a person's edits theirs."""
+        if new.history.merging not in ("", old.history.merging):
+            return True
+        as_in_head = (path not in new.files or new.files[path].id == new.files[path].base for path in self.ids)
+        supplied = any(as_in_head) or not committed.keys().isdisjoint(self.ids)
+        if supplied and git_moved(self.worktree, old.history, new.history, old.head != new.head):
+            return True
+        # Applying a stash leaves no entry in any log.
+        for stash in {old.history.stash, new.history.stash} - {""}:
+            stashed = _committed(self.worktree.root, f"{stash}^", stash) or {}
+            if any(path in stashed and stashed[path][1] == after for path, (_, after) in self.ids.items()):
+                return True
+        return False
 
 
-def _changed_ids(old: Snapshot, new: Snapshot, committed: dict[str, tuple[str, str]]) -> dict[str, tuple[str, str]]:
+def _changed_ids(
+    root: str, old: Snapshot, new: Snapshot, committed: dict[str, tuple[str, str]]
+) -> dict[str, tuple[str, str]]:
     changed = {}
     for path in sorted({*old.files, *new.files, *committed}):
         was, now = old.files.get(path), new.files.get(path)
         latest = now or was
-        if (latest and latest.by_run) or is_generated(path):
+        if (latest and latest.by_run) or in_generated_folder(path):
             continue
         base = latest.base if latest else ABSENT
         old_base, new_base = committed.get(path, (base, base))
         ids = (was.id if was else old_base, now.id if now else new_base)
+        if was and not now and _only_left_the_list(os.path.join(root, path), was, new_base):
+            continue
         if ids[0] != ids[1]:
             changed[path] = ids
     return changed
+
+
+def _only_left_the_list(path: str, was: Entry, base: str) -> bool:
+    """It is ignored now; or it was committed through a filter, such as autocrlf, that gave it another id."""
+    return os.path.lexists(path) and (base == ABSENT or stamp_of(os.lstat(path)) == was.stamp)
 
 
 def _committed(root: str, old_head: str, new_head: str) -> dict[str, tuple[str, str]] | None:

@@ -24,7 +24,11 @@ SOURCE_SUFFIXES = (
 
 
 def is_generated(path: str) -> bool:
-    return path.endswith(SCRATCH_SUFFIXES) or not GENERATED_FOLDERS.isdisjoint(path.split("/"))
+    return path.endswith(SCRATCH_SUFFIXES) or in_generated_folder(path)
+
+
+def in_generated_folder(path: str) -> bool:
+    return not GENERATED_FOLDERS.isdisjoint(path.split("/"))
 
 
 def is_manifest(path: str) -> bool:

@@ -1,41 +1,47 @@
-"""Tells from git's reflogs whether it was git, not a person, that changed the files."""
+"""Tells from git's own records what it did between two snapshots."""
 
 import os
+import re
 from typing import NamedTuple
 
-from wevibe_shell.project.root import Worktree
+from wevibe_shell.project.root import Worktree, first_line
 
 
 class History(NamedTuple):
-    """The sizes of two reflogs, which grow with every move."""
-
-    head_log: int
-    stash_log: int
+    head_log: int = 0  # the size of HEAD's reflog, which grows with every move
+    stash: str = ""  # the commit on top of the stash
+    merging: str = ""  # the commit that is being merged, while there are conflicts
 
 
 def read_history(worktree: Worktree) -> History:
     if not worktree.git_dir:
-        return History(0, 0)
-    return History(_size(f"{worktree.git_dir}/logs/HEAD"), _size(f"{worktree.common_dir}/logs/refs/stash"))
+        return History()
+    log = f"{worktree.git_dir}/logs/HEAD"
+    stashes = _entries(f"{worktree.common_dir}/logs/refs/stash")
+    return History(
+        os.path.getsize(log) if os.path.isfile(log) else 0,
+        stashes[-1][1] if stashes else "",
+        first_line(f"{worktree.git_dir}/MERGE_HEAD"),
+    )
 
 
 def git_moved(worktree: Worktree, before: History, after: History, head_changed: bool) -> bool:
     """Whether a checkout, pull, rebase, reset or stash came between. A commit or a new branch is no move."""
-    # The stash is shared by all worktrees, but pushing to it also logs a reset here.
-    if after.stash_log < before.stash_log:
-        return True
     if after.head_log <= before.head_log:
         return head_changed
-    with open(f"{worktree.git_dir}/logs/HEAD", "rb") as log:
-        log.seek(before.head_log)
-        return any(map(_is_move, log))
+    return any(
+        (message.startswith("commit (merge)") and not before.merging)
+        or message.startswith("reset")
+        or (old != new and not message.startswith(("commit", "Branch: renamed")))
+        for old, new, message in _entries(f"{worktree.git_dir}/logs/HEAD", before.head_log)
+    )
 
 
-def _is_move(entry: bytes) -> bool:
-    ids, _, message = entry.partition(b"\t")
-    stayed = len(set(ids.split()[:2])) == 1
-    return not message.startswith(b"commit") and (not stayed or message.startswith(b"reset"))
-
-
-def _size(path: str) -> int:
-    return os.path.getsize(path) if os.path.isfile(path) else 0
+def _entries(path: str, offset: int = 0) -> list[tuple[str, str, str]]:
+    """A reflog's old ids, new ids and messages."""
+    if not os.path.isfile(path):
+        return []
+    with open(path, "rb") as log:
+        log.seek(offset)
+        found = (re.match(r"(\w+) (\w+) [^\t]*\t?(.*)", line.decode(errors="replace")) for line in log)
+        return [(entry[1], entry[2], entry[3]) for entry in found if entry]

@@ -1,6 +1,7 @@
 """Lists the files that may differ from a base: from HEAD in git, from nothing outside it."""
 
 import os
+import re
 from typing import NamedTuple
 
 from wevibe_shell.paths import wevibe_home
@@ -83,6 +84,14 @@ def _walk(root: str) -> Listing | None:
         ignored = (spec.match_file(path.removeprefix(at)) for at, spec in rules.items() if path.startswith(at))
         return not is_generated(path) and not any(ignored)
 
+    def is_pattern(line: str) -> bool:
+        """git passes over a malformed one."""
+        try:
+            GitIgnoreSpec.from_lines([line])
+        except (ValueError, re.error):
+            return False
+        return True
+
     seen = 0
     for directory, folders, files in os.walk(root):
         prefix = "" if directory == root else os.path.relpath(directory, root) + "/"
@@ -93,7 +102,8 @@ def _walk(root: str) -> Listing | None:
         if seen > MAX_FILES:
             return None
         if ".gitignore" in files:
-            rules[prefix] = GitIgnoreSpec.from_lines((read_text(root, prefix + ".gitignore") or "").splitlines())
+            lines = (read_text(root, prefix + ".gitignore") or "").splitlines()
+            rules[prefix] = GitIgnoreSpec.from_lines(filter(is_pattern, lines))
         folders[:] = [name for name in folders if wanted(f"{prefix}{name}/")]
         found.update((prefix + name, "") for name in files if wanted(prefix + name))
     return Listing("", found)

@@ -17,6 +17,8 @@ UNKNOWN = "unknown"
 MAX_HASHED_BYTES = 32_000_000
 MAX_READ_BYTES = 256_000_000
 MAX_COPIED_BYTES = 8_000_000
+# A person may yet edit what a run wrote, if it is this small.
+SMALL_BYTES = 10_000
 # In a shorter run, a source file that wv has not seen before is taken for the run's own work.
 LONG_RUN_SECONDS = 1.0
 # Files are stamped by a clock that moves once a kernel tick.
@@ -47,9 +49,11 @@ class Camera:
         self.runs = [(start - FILE_CLOCK_LAG, end) for start, end in (run, *earlier_runs)]
         self.copies: dict[str, str] = {}
         self.head = ""
+        self.green = False
         self.bytes_read = self.bytes_copied = 0
 
-    def take(self) -> Snapshot | None:
+    def take(self, green: bool) -> Snapshot | None:
+        self.green = green
         listing = list_suspects(self.worktree)
         if listing is None:
             return None
@@ -67,21 +71,21 @@ class Camera:
             return Entry(ABSENT, base)
         if stat.S_ISDIR(status.st_mode):
             return Entry(self._inner_repository_id(path), base)
-        stamp = f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
-        if before and before.stamp == stamp:
+        if before and before.stamp == stamp_of(status):
             return before._replace(base=base)
-        started, ended = self.runs[0]
+        known = bool(base or (before and not before.by_run))
+        (started, ended), *earlier_runs = self.runs
+        by_run = started <= status.st_mtime <= ended
         if not is_source(path):
-            by_run = any(start <= status.st_mtime <= end for start, end in self.runs)
-            by_run = by_run or bool(before and before.by_run and not base)
-        elif not started <= status.st_mtime <= ended:
+            by_run = by_run or (not known and any(start <= status.st_mtime <= end for start, end in earlier_runs))
+        elif by_run and self.green and known and (not before or before.stamp):
+            # The red run left this file alone, so it is no output: a formatter went over the fix.
             by_run = False
-        elif (before and not before.by_run) or base or ended - started >= LONG_RUN_SECONDS:
+        elif by_run and (known or (ended - started >= LONG_RUN_SECONDS and not self.green)):
             # Saved while the run went on, so it is the next run that sees the change.
             return Entry(before.id if before else base or UNKNOWN, base)
-        else:
-            by_run = True
-        return Entry(self._read(path, status, copy=not by_run), base, stamp, by_run)
+        copy = not by_run or status.st_size <= SMALL_BYTES
+        return Entry(self._read(path, status, copy), base, stamp_of(status), by_run)
 
     def _read(self, path: str, status: os.stat_result, copy: bool) -> str:
         full = os.path.join(self.worktree.root, path)
@@ -114,6 +118,10 @@ class Camera:
             return ABSENT
         diff = git(root, "diff-index", "-p", "--no-ext-diff", "--no-textconv", "HEAD")
         return object_id(self.head, (git(root, "rev-parse", "HEAD") or b"") + (diff or b""))
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
 
 
 def may_be_diffed(path: str) -> bool:

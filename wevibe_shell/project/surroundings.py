@@ -4,7 +4,8 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from wevibe_shell.project.files import list_folder
@@ -25,7 +26,13 @@ class Surroundings(NamedTuple):
     variables: dict[str, int] | None  # name: a checksum too short to give the value away; None if not known
 
 
-def read_surroundings(root: str, directory: str, program: str, environment: Mapping[str, str] | None) -> Surroundings:
+def read_surroundings(
+    root: str, directory: str, argv: Sequence[str], environment: Mapping[str, str] | None
+) -> Surroundings:
+    settings = list(takewhile(lambda word: "=" in word, argv[1:])) if argv[0] == "env" else []
+    program = argv[len(settings) + 1] if 0 < len(settings) < len(argv) - 1 else argv[0]
+    if environment is not None:
+        environment = {**environment, **dict(word.split("=", 1) for word in settings)}
     folders = list(dict.fromkeys([directory, root]))
     packages = dict([*_python_packages(folders, program, environment or {}), *_node_packages(folders)])
     if environment is None:

@@ -4,16 +4,29 @@ Four passes: values from the environment, private keys, tokens known by their sh
 names. Each pattern waits behind a substring test and is compiled at first use, as most text holds no secret.
 """
 
+import re
 from collections.abc import Sequence
 
 from wevibe_shell.redact.assignments import find_assignments
-from wevibe_shell.redact.environment import environment_secrets
+from wevibe_shell.redact.environment import add_secrets, environment_secrets
 from wevibe_shell.redact.names import is_secret_file, is_secret_name, is_secret_noun, may_name_secret, takes_secret
 from wevibe_shell.redact.patterns import REDACTED, blank_spans, looks_real, lower_in_place, regex
 from wevibe_shell.redact.private_keys import KEY_START_IN_SOURCE, without_private_keys
 from wevibe_shell.redact.shapes import SHAPES, shape_spans, shapes_hinted
 
-__all__ = ["REDACTED", "SHAPES", "is_secret_file", "is_secret_name", "redact", "redact_argv", "secret_kind"]
+__all__ = [
+    "REDACTED",
+    "SHAPES",
+    "add_secrets",
+    "is_secret_file",
+    "is_secret_name",
+    "redact",
+    "redact_argv",
+    "secret_kind",
+]
+
+# How pytest and others shorten a long value.
+_ABBREVIATED = r"(?<![\w+/=-])([\w+/=-]{8,80}+)\.\.\.([\w+/=-]{0,80}+)"
 
 
 def redact(text: str) -> str:
@@ -21,6 +34,8 @@ def redact(text: str) -> str:
     for value in environment_secrets():
         if value in text:
             text = text.replace(value, REDACTED)
+    if "..." in text:
+        text = regex(_ABBREVIATED).sub(_unless_harmless, text)
     if "PRIVATE KEY" in text:
         text = without_private_keys(text)
     lowered = lower_in_place(text)
@@ -62,6 +77,17 @@ def secret_kind(line: str) -> str | None:
             if is_secret_noun(name) and looks_real(line[start:end]):
                 return "password" if "pass" in name.lower() else "secret value"
     return None
+
+
+def _unless_harmless(abbreviated: re.Match[str]) -> str:
+    head, tail = abbreviated.groups()
+    known = any(value.startswith(head) or (len(tail) >= 8 and value.endswith(tail)) for value in environment_secrets())
+    # Filled up again, a token has its shape back.
+    whole = head + "A1" * 24
+    shaped = looks_real(head) and any(
+        any(shape_spans(shape, whole, whole.lower())) for shape in shapes_hinted(head.lower())
+    )
+    return REDACTED if known or shaped else abbreviated[0]
 
 
 def _redact_word(word: str) -> str:

@@ -1,6 +1,7 @@
-"""The values of this process's secret-named variables."""
+"""Secrets that are known by their value: those of this process's secret-named variables, and added ones."""
 
 import os
+from collections.abc import Iterable
 
 from wevibe_shell.redact.assignments import PLAIN_WORDS
 from wevibe_shell.redact.names import names_secret
@@ -8,6 +9,14 @@ from wevibe_shell.redact.patterns import REDACTED
 
 _DEFAULT_VALUES = PLAIN_WORDS | {"password", "secret", "postgres", "default", "enabled", "disabled", "testing"}
 _scanned: tuple[dict[bytes, bytes], list[str]] = ({}, [])
+_added: set[str] = set()
+
+
+def add_secrets(values: Iterable[str]) -> None:
+    """From now on, this process redacts these wherever they appear."""
+    global _scanned
+    _added.update(values)
+    _scanned = ({b"": b""}, [])
 
 
 def environment_secrets() -> list[str]:
@@ -17,7 +26,7 @@ def environment_secrets() -> list[str]:
     raw = vars(os.environ)["_data"]
     if raw != _scanned[0]:
         values = [value for name, value in os.environ.items() if names_secret(name)]
-        lines = {line.strip() for value in values for line in value.splitlines()}
+        lines = {line.strip() for value in (*values, *_added) for line in value.splitlines()}
         _scanned = (dict(raw), sorted((line for line in lines if not _is_trivial(line)), key=len, reverse=True))
     return _scanned[1]
 

@@ -27,6 +27,13 @@ def behaviour_options(argv: Sequence[str]) -> tuple[str, ...]:
     return tuple(str(argument) for argument, role in _sorted_words(tuple(argv)) if role == "behaves")
 
 
+def launcher_of(argv: Sequence[str]) -> str:
+    """A command up to the tool that it starts, without options and settings: `uv run pytest`."""
+    found = commands.tool_of(tuple(argv))
+    words = argv[: len(argv) - len(found[1])] if found else argv[:1]
+    return " ".join(word for word in words if word == "-m" or not (word[:1] == "-" or "=" in word or word == "env"))
+
+
 def selection(argv: Sequence[str]) -> tuple[str, ...]:
     """The arguments that choose what is run: subcommands, scripts, paths, filters."""
     return _selection(tuple(argv))

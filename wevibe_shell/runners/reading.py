@@ -71,9 +71,10 @@ class Report:
             return "skipped"
         return "passed" if failure.runner in _SILENT and green and self._repeats(earlier) else "unknown"
 
-    def names_skip(self, failure: Failure) -> bool:
-        """Whether the verdict "skipped" rests on the test's name, and not on counts alone."""
-        return any(failure.identity in reading.skipped for reading in self._readings_for(failure))
+    def names(self, failure: Failure) -> bool:
+        """Whether the verdict rests on the test's name, and not on counts or on its absence."""
+        identity = failure.identity
+        return any(identity in one.passed or identity in one.skipped for one in self._readings_for(failure))
 
     def _repeats(self, earlier: Invocation) -> bool:
         now = self._invocation

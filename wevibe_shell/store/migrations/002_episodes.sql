@@ -32,6 +32,7 @@ CREATE TABLE episodes (
     last_red INTEGER NOT NULL REFERENCES reds,
     reds INTEGER NOT NULL,
     quiet_since REAL,  -- the start of the run before its first red
+    first_head TEXT NOT NULL,
     attempts TEXT NOT NULL,
     failure TEXT NOT NULL,
     UNIQUE (root, key)
