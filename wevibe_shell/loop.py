@@ -29,7 +29,8 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
     tidy(db)
     end_run(db, number, sighting.run.ended)
     if why_not := sighting.why_blank():
-        _note(db, sighting, f"no recall: {why_not}")
+        if failures:
+            notes.note_blank(db, project.root, next(iter(failures.values())), f"no recall: {why_not}")
         return Observation([], [])
     if not failures and not has_open_episode(db, project.root):
         return Observation([], [])
@@ -43,7 +44,7 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
         mark_red_again(db, [episode.id for episode in tracker.repeated])
         end_episodes(db, [episode.id for episode in tracker.dropped], green=False)
         end_episodes(db, [episode.id for episode, _ in tracker.closed], green=True)
-        kept = _capture(db, project, session, tracker) if tracker.closed else []
+        kept = _capture(db, project, session, tracker) if tracker.closed or tracker.dropped else []
 
     if why_not := tracker.why_no_recall():
         _note(db, sighting, f"no recall: {why_not}")
@@ -54,8 +55,9 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
 def _capture(db: Database, project: Project, session: Session, tracker: Tracker) -> list[Memory]:
     from wevibe_shell.episodes.closing import harvest
 
-    if tracker.sighting.report.watch:
-        notes.note_capture(db, project.root, "nothing is kept from a watch mode")
+    if tracker.sighting.report.watch or not tracker.closed:
+        why = "it was a watch mode" if tracker.closed else "git swapped the code, or the test is gone"
+        notes.note_capture(db, project.root, f"nothing was kept: {why}")
         return []
     memories, flaky, note = harvest(project, session, tracker.closed)
     notes.note_flaky(db, project.name, flaky)

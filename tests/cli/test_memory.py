@@ -149,3 +149,8 @@ def test_no_subcommand_prints_a_memory_without_a_person(world):
             piped = project.wv(*path, *words, "--json", env={"EDITOR": "cat"})
             assert "zanzibar" not in (screen + piped.stdout + piped.stderr).lower(), path
             assert "internal error" not in screen + piped.stderr, path
+
+
+def test_import_refuses_one_id_for_two_texts(project):
+    lines = jsonl({"id": "a", "text": "One."}, {"id": "a", "text": "Two."})
+    assert "repeats the id a" in project.red("memory", "import", "-", input=lines).stderr

@@ -80,9 +80,9 @@ def test_a_changed_option_is_a_fix(world):
 def test_a_pass_with_no_change_is_flaky(world):
     flag = world.folder / "flag"
     project = world.project("app", {"test_app.py": f"def test_it():\n    open({str(flag)!r}).close()\n"})
-    project.red("pytest", "-x")
+    project.red("pytest", "-x", env={"SOME_PANE_ID": "1"})
     flag.touch()
-    project.green("pytest", "-v", env={"OLDPWD": "/"})
+    project.green("pytest", "-v", env={"SOME_PANE_ID": "2", "OLDPWD": "/"})
     assert project.memories() == []
     assert project.json("stats")["flakiest"] == [{"project": "app", "test": "test_app.py::test_it", "times": 1}]
 
@@ -227,3 +227,110 @@ def test_secrets_stay_out_of_a_memory(world):
     project.green("pytest")
     assert "Changed .env (content not kept)" in only_memory(project)["text"]
     assert [world.files_holding(secret) for secret in (token, "hunter2", "aubergine")] == [[], [], []]
+
+
+IMPORTS_CALC = {"calc.py": "N = 1\n", "tests/test_calc.py": "import calc\n\ndef test_it(): pass\n"}
+
+
+def test_an_empty_file_is_a_fix(world):
+    project = world.project("app", IMPORTS_CALC)
+    project.red("pytest")
+    project.write({"conftest.py": ""})
+    project.green("pytest")
+    assert "Added the empty file conftest.py" in only_memory(project)["text"]
+
+
+def test_a_launcher_is_a_fix_for_an_import(world):
+    project = world.project("app", IMPORTS_CALC)
+    project.red("pytest")
+    project.green("python", "-m", "pytest")
+    assert "Ran it as `python -m pytest`, not `pytest`" in only_memory(project)["text"]
+
+
+def test_a_rename_is_a_fix(world):
+    test = "import colorsys\n\ndef test_it():\n    colorsys.rgb_to_hls(0, 0, 0)\n"
+    project = world.project("app", {"colorsys.py": "RED = 1\n" * 50, "test_app.py": test})
+    project.red("pytest")
+    project.git("mv", "colorsys.py", "palette.py")
+    project.green("pytest")
+    assert "Renamed colorsys.py to palette.py" in only_memory(project)["text"]
+
+
+def test_line_ends_are_a_fix(project):
+    script = project.root / "check.sh"
+    script.write_bytes(b"if true; then\r\ntrue\r\nfi\r\n")
+    project.red("bash", "check.sh")
+    script.write_bytes(b"if true; then\ntrue\nfi\n")
+    project.green("bash", "check.sh")
+    assert "Changed the line ends of check.sh to LF" in only_memory(project)["text"]
+
+
+def test_a_fix_that_the_run_reformats_is_kept(world):
+    project = story.broken(world, "billing")
+    command = ("sh", "-c", "ruff format -q --no-cache billing.py && pytest")
+    project.red(*command)
+    project.replace("billing.py", story.BROKEN, "datetime.now( timezone.utc )")
+    project.green(*command)
+    assert story.FIX in only_memory(project)["text"]
+
+
+def test_a_removed_assertion_is_no_fix(world):
+    project = story.broken(world, "billing")
+    project.red("pytest")
+    project.replace("test_billing.py", "assert age", "pass\n    # assert age")
+    project.green("pytest")
+    assert project.memories() == []
+
+
+def test_a_newly_ignored_file_stays_out(world):
+    project = story.broken(world, "billing")
+    project.write({"notes.txt": "Ask for a raise.\n"})
+    project.red("pytest")
+    project.write({".gitignore": "notes.txt\n"})
+    story.fix(project)
+    project.green("pytest")
+    assert "raise" not in only_memory(project)["text"]
+
+
+CASES = "import calc, pytest\n@pytest.mark.parametrize('n', [1])\ndef test_f(n):\n    assert calc.f(n)\n"
+
+
+@pytest.mark.parametrize(
+    "tests",
+    [CASES.replace("[1]", "[1, 3]"), CASES + "class TestMore:\n    def test_f(self):\n        assert calc.f(3)\n"],
+    ids=["a new case", "an equal name"],
+)
+def test_test_first_work_in_an_old_file_is_not_kept_though_it_was_committed_red(world, tests):
+    project = world.project("app", {"calc.py": "def f(n):\n    return n == 1\n", "test_calc.py": CASES})
+    project.write({"test_calc.py": tests})
+    project.red("pytest")
+    project.commit()
+    project.red("pytest")
+    project.replace("calc.py", "n == 1", "n % 2")
+    project.green("pytest")
+    assert project.memories() == [] and project.episodes() == []
+
+
+def test_another_assertion_of_the_same_test_is_not_offered(world):
+    test = "import calc\n\ndef test_it():\n    assert calc.N == 1\n    assert 'b' in calc.S\n"
+    project = world.project("app", {"calc.py": "N = 2\nS = 'z'\n", "test_calc.py": test})
+    project.red("pytest")
+    project.write({"calc.py": "N = 1\nS = 'b'\n"})
+    project.green("pytest")
+    for source, pending in (("N = 1\nS = 'y'\n", 0), ("N = 1\nS = 'x'\n", 0), ("N = 7\nS = 'b'\n", 1)):
+        project.write({"calc.py": source})
+        project.red("pytest")
+        assert project.pending() == pending
+
+
+@pytest.mark.parametrize("way", ["variable", "argument", ".env"])
+def test_a_secret_that_the_error_repeats_in_part_is_not_stored(world, way):
+    secret = "aubergine" + "4711xq" * 8
+    project = world.project(
+        "app",
+        {".gitignore": ".env\n", "test_app.py": "import os\n\ndef test_it():\n    assert os.environ['X'] == ''\n"},
+    )
+    project.write({".env": f"API_SECRET='{secret}'\n" * (way == ".env")})
+    settings = [f"API_TOKEN={secret}"] * (way == "argument")
+    project.red("env", *settings, "pytest", env={"X": secret} | ({"API_TOKEN": secret} if way == "variable" else {}))
+    assert world.files_holding("aubergine") == world.files_holding("4711xq4711xq") == []

@@ -215,3 +215,71 @@ def test_an_idle_episode_expires_with_its_copies(world):
     assert project.episodes() == [] and project.context() == ""
     assert project.json("stats")["outcomes"] == {"worked": 0, "didnt_work": 0, "unobserved": 1}
     assert world.files_holding("maybe this") == []
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "add -A; reset",
+        "stash; stash pop",
+        "checkout other; checkout main",
+        "commit -am wip; reset --soft HEAD~",
+        "branch -m trunk",
+    ],
+)
+def test_git_that_swaps_no_code_leaves_the_fix_yours(world, moves):
+    project = story.broken(world, "billing")
+    project.git("branch", "other")
+    project.write({"README": "Hello.\n"})
+    project.commit()
+    story.fiddle(project)
+    project.red("pytest")
+    for move in moves.split(";"):
+        project.git(*move.split())
+    story.fix(project)
+    project.green("pytest")
+    assert len(project.memories()) == 1
+
+
+@pytest.mark.parametrize("resolved", [False, True])
+def test_a_pull_with_a_conflict_is_no_fix(world, resolved):
+    project = story.broken(world, "billing")
+    project.write({"NOTES": "theirs\n"})
+    on_a_fixed_branch(project)
+    project.write({"NOTES": "ours\n"})
+    project.commit()
+    project.red("pytest")
+    assert project.run("git", "pull", "--no-rebase", ".", "fixed").returncode
+    if resolved:
+        project.commit()
+    project.green("pytest")
+    assert project.episodes() == [] and project.memories() == []
+
+
+def test_a_pass_by_name_closes_whatever_the_settings_say(project):
+    fix_both(project)
+    project.append("pytest.ini", "testpaths = tests\n")
+    project.green("pytest", "-v")
+    assert project.episodes() == [] and len(project.memories()) == 2
+
+
+def test_a_mistyped_command_or_a_debugger_leaves_nothing(world):
+    project = world.project("app", {"test_app.py": "def test_a(): pass\ndef test_b(): pass\n"})
+    for word in ("--lff", "test_ap.py", "test_app.py::test_c"):
+        project.red("pytest", word)
+    project.replace("test_app.py", "b(): pass", "b(): breakpoint()")
+    project.terminal("pytest").expect("(Pdb)").type("q\r").finish()
+    project.replace("test_app.py", "breakpoint()", "pass")
+    project.green("pytest")
+    assert project.episodes() == [] and project.memories() == []
+
+
+def test_cargos_colours_under_tmux(world):
+    need("cargo")
+    files = {
+        "Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n',
+        "src/lib.rs": "#[test]\nfn fails() { panic!() }\n",
+    }
+    project = world.project("app", files)
+    project.terminal("cargo", "test", env={"TERM": "screen-256color"}).finish()
+    assert project.episodes() == ["fails"]

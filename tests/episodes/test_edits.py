@@ -118,3 +118,26 @@ def test_the_repository_is_not_written_to(world):
     project.write({"app.py": "x = 2\n"})
     assert saw_edit(project)
     assert contents() == before
+
+
+def test_a_file_that_a_run_once_wrote_can_be_edited(project):
+    command = ("sh", "-c", "test -e config.json || echo {} > config.json; exit 1")
+    project.red(*command)
+    project.write({"config.json": '{"port": 1}\n'})
+    assert saw_edit(project, command)
+
+
+def test_a_commit_through_autocrlf_is_no_edit(world):
+    project = world.project("app", {"app.py": "x = 1\n"})
+    project.git("config", "core.autocrlf", "true")
+    (project.root / "app.py").write_bytes(b"x = 2\r\n")
+    project.red(*FAIL)
+    project.commit()
+    assert not saw_edit(project)
+
+
+def test_a_malformed_ignore_pattern_is_passed_over(project):
+    (project.root / ".gitignore").write_bytes(b"build\\\r\n[z-a]\r\n*.tmp\r\n")
+    assert project.red(*FAIL).stderr == ""
+    project.write({"a.tmp": ""})
+    assert not saw_edit(project)

@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> None:
     memory = new_memory(here.project, here.session, text)._replace(type=arguments.type)
     red = last_red(here.db, here.project.root)
     tie = ""
-    if red and not arguments.untied and time.time() - red.at < DAY:
+    if red and red.key and not arguments.untied and time.time() - red.at < DAY:
         memory = memory._replace(signature=signature_of(red.failure, red.key, here.project.signals.own_names))
         tie = f", tied to the failure of {one_line(title_of(red.failure))}"
     stored = here.store.add(memory)

@@ -49,7 +49,8 @@ def single_out(failure: Failure, change: Change) -> Fix | None:
     variables = _variables(failure, change)
     steps = _packages(failure, change) + (variables if len(variables) <= MAX_VARIABLES else [])
     if diffs or change.same_selection:
-        steps += change.options
+        # Dropping the very option that the tool refused only mends a typo.
+        steps += [step for step in change.options if step.partition("Ran without ")[2] not in failure.detail.split()]
     if change.launcher and not (diffs or steps) and missing_name(failure):  # A launcher decides what can be imported.
         steps.append(change.launcher)
     if not (steps or any(diff.size or diff.step or is_secret_file(diff.path) for diff in diffs)):

@@ -46,8 +46,8 @@ def _capture(
     project: Project, session: Session, episode: Episode, change: Change, signature: Signature
 ) -> Memory | str:
     """The memory, or why there is none."""
-    if change.silencing.drops_tests:
-        return "the change skips or deletes a test"
+    if change.silencing.drops_tests or change.silencing.weakened(episode.failure):
+        return "the change skips, deletes or weakens a test"
     if is_test_first(project.root, episode, change, signature.bare):
         return "a new test met code that was not written yet"
     fix = single_out(episode.failure, change)

@@ -30,6 +30,12 @@ def note_red(db: Database, root: str, key: str, failure: Failure, recall: str) -
     )
 
 
+def note_blank(db: Database, root: str, failure: Failure, recall: str) -> None:
+    """A run that was neither red nor green explains itself, but is no failure to tie a lesson to."""
+    if not db.execute("UPDATE worktrees SET recall = ? WHERE root = ?", (recall, root)).rowcount:
+        note_red(db, root, "", failure, recall)
+
+
 def note_capture(db: Database, root: str, capture: str) -> None:
     db.execute("UPDATE worktrees SET capture = ? WHERE root = ?", (capture, root))
 

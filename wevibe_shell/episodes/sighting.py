@@ -48,10 +48,10 @@ class Sighting:
         """Why the run is neither red nor green. A watch mode ends by Ctrl-C, and its last cycle still counts."""
         itemised = any(failure.runner != WHOLE_COMMAND for failure in self.report.failures)
         if not self.run.launched or (self.run.exit_code == NOT_FOUND and not itemised):
-            return "the command was not found"
+            return "the latest command was not found"
         if self.interrupted and not self.report.watch:
-            return "the run was interrupted"
-        return "no tests ran" if self.report.ran_nothing else None
+            return "the latest run was interrupted"
+        return "the latest run had no tests" if self.report.ran_nothing else None
 
     def survey(self, table: EpisodeTable, number: int, session: str) -> tuple[Scene, dict[str, str]]:
         """The scene, and the copies of files that are new in it."""

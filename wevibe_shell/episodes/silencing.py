@@ -23,6 +23,7 @@ SELECTION_SETTING = (
 )
 TEST_START = r"\bdef test|(?<![.\w])(it|test)\(\s*['\"`]|#\[(\w+::)?test\b|\bfunc Test"
 DEFINITION = r"\b(?:def|fn|func|function) +(\w+)|(?<![.\w])[xf]?(?:it|test)(?:\.\w+)*(?:\(\s*| )(['\"`])(.{1,300}?)\2"
+ASSERTION = r"\bassert|(?<![.\w])expect\(|pytest\.raises"
 # How far a mark may stand from its test's name.
 MARK_REACH = 30
 
@@ -41,6 +42,11 @@ class Silencing:
         return (bool(failure.test) and self._selects_otherwise) or any(
             file.skipped(failure) for file in self._files_of(failure)
         )
+
+    def weakened(self, failure: Failure) -> bool:
+        """Whether the test's file asserts less than it did."""
+        file = self.files.get(failure.file or "") if failure.name else None
+        return file is not None and _assertions(file.added) < _assertions(file.removed)
 
     @cached_property
     def drops_tests(self) -> bool:
@@ -135,6 +141,10 @@ def _marked(text: str) -> Counter[str]:
             near = lines[at : at + MARK_REACH] if above else lines[max(0, at - MARK_REACH) : at + 1][::-1]
             marked.update(next(filter(None, map(definitions, near)), {}))
     return marked
+
+
+def _assertions(text: str) -> int:
+    return len(re.findall(ASSERTION, _without_comments(text)))
 
 
 def _without_comments(text: str) -> str:

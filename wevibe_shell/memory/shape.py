@@ -18,6 +18,7 @@ ASSERTION = (
     r"|did not panic|unable to find an? (?:\w+ )?element"
 )
 COMPARISON = r"^$|^assert|are (?:different|not )|Not equal"
+OPERATOR = r" (?:[=!<>]=|[<>]|not in|in|is not|is|not) |\.to[A-Z]\w+"
 HINT = r"(?m)^(?:If it should|Matcher error).*"  # a runner's word on an assertion that was written wrongly
 # Work that is not done yet, a slip of the keyboard, and a mere tally.
 NO_CAUSE = (
@@ -67,7 +68,7 @@ def shape_of(evidence: Evidence) -> Shape:
     if _is_assertion(message, evidence):
         hint = re.search(HINT, evidence.text)
         if not hint:
-            return Shape("assertion", bare=True)
+            return Shape("assertion", bare=True, words=_comparison(message.line))
         message = Sentences("assertion", hint[0], hint[0].replace('"', " "), [], [])
     names = vocabulary(evidence.language)
     shape = _read(message, names)
@@ -78,6 +79,12 @@ def shape_of(evidence: Evidence) -> Shape:
         culprit = shared.owner if shared and shared.owner in names.stand_ins else ""
         return shape._replace(missing=shared or missing, bare=shared is None, culprit=culprit)
     return shape._replace(bare=_says_too_little(shape) or bool(re.match(NO_CAUSE, message.head)))
+
+
+def _comparison(line: str) -> tuple[str, ...]:
+    """What an assertion checks, without its values. It tells most of one test's assertions apart."""
+    found = re.search(OPERATOR, re.sub(r"'[^']*'|\"[^\"]*\"", "", line))
+    return (found[0].strip(),) if found else ()
 
 
 def _is_assertion(message: Sentences, evidence: Evidence) -> bool:

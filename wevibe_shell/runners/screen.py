@@ -15,7 +15,8 @@ def decode(output: bytes) -> str:
     """The text without decoration. Cursor moves stay, as they are replayed only once line prefixes are off."""
     text = output.decode("utf-8-sig", errors="replace")
     text = text.replace("\r\n" if "\n" in text else "\r", "\n")
-    return _DECORATION.sub("", text) if "\x1b" in text else text
+    # Under tmux and screen, terminfo ends a colour with a shift to the normal character set.
+    return _DECORATION.sub("", text).replace("\x0f", "") if "\x1b" in text else text
 
 
 def replay(text: str) -> list[str]:

@@ -17,6 +17,7 @@ from wevibe_shell.runners.python.tracebacks import Traceback
 
 _CONFTEST = re.compile(r"\w+ while loading conftest '(.+)'\.$")
 _ONLY_SUBTESTS = re.compile(r"contains \d+ failed sub|contains [\d .a-z]*\.\.\.$")
+_MISTYPED = ("ERROR: file or directory not found", "ERROR: not found: ")
 _LETTERS = {"PASSED": ".", "FAILED": "F", "ERROR": "E", "SKIPPED": "s", "XFAIL": "x", "XPASS": "X"}
 
 
@@ -45,7 +46,8 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
     named = (one for one in parts.progress + parts.summary if one.word not in ("FAILED", "ERROR"))
     outcomes = [(one.word, _rooted(one.split()[0], base)) for one in named]
     failing = {_rooted(item.node, base) for item in found} if outcomes else set()
-    misused = _was_misused(run, section)
+    complaints = _complaints(run, section)
+    broken = any(not line.startswith(_MISTYPED) for line in complaints)
     reading = Reading(
         failures,
         [run.span],
@@ -53,11 +55,11 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
         skipped={node for word, node in outcomes if word in ("SKIPPED", "XFAIL")},
         red=red > 0,
         tests_ran=ran > 0,
-        ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not misused,
-        interrupted=any("KeyboardInterrupt" in stop for stop in parts.stops),
+        ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not broken,
+        interrupted=any("KeyboardInterrupt" in stop or "Quitting debugger" in stop for stop in parts.stops),
     )
     stopped = any("during collection" not in stop for stop in parts.stops)
-    if totals is None or stopped or len(found) < red or (misused and section.invocation.exit_code in (3, 4)):
+    if totals is None or stopped or len(found) < red or (complaints and section.invocation.exit_code in (3, 4)):
         return reading
     finished = Finished(
         section,
@@ -72,10 +74,10 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
     return reading._replace(failures=[_counted(one, finished) for one in failures], unlisted=finished.verdict)
 
 
-def _was_misused(run: Run, section: Section) -> bool:
+def _complaints(run: Run, section: Section) -> list[str]:
     """A usage error goes to stderr, so it may come before the run's first line or after its last."""
     around = (*section.lines[:3], *section.lines[max(run.span.stop - 40, 0) : run.span.stop + 3])
-    return any(line.startswith(("INTERNALERROR>", "ERROR: ")) for line in around)
+    return [line for line in around if line.startswith(("INTERNALERROR>", "ERROR: "))]
 
 
 def _totals_from_marks(run: Run, parts: Parts) -> dict[str, int] | None:
