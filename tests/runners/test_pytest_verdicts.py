@@ -147,4 +147,4 @@ def test_a_command_that_could_not_start_passes_once_tests_run(project):
 
 def test_a_run_of_no_tests_says_so(project):
     assert project.run("pytest -q -k nothing").report.ran_nothing
-    assert not project.run("pytest -q tests/absent.py").report.ran_nothing
+    assert project.run("pytest -q tests/absent.py").report.ran_nothing

@@ -47,7 +47,7 @@ class Relay:
                     channel.drain(self.transcript)
                 if self._drained.locked():
                     self._drained.release()
-            for channel in self.channels:
+            for channel in reversed(self.channels):
                 channel.finish(self.transcript)
         finally:
             for channel in self.channels:
@@ -67,6 +67,7 @@ class Relay:
             ready = select.select(readers, writers, [], timeout)[0]  # Not poll, which fails on macOS terminals.
             if self._orders in ready:
                 return os.read(self._orders, 1)
-            for channel in self.channels:
+            # Stderr first: tools frame a run on stdout, so what both pipes hold reads best in this order.
+            for channel in reversed(self.channels):
                 if timeout or channel.source in ready:
                     channel.pass_on(self.transcript)

@@ -25,7 +25,25 @@ _ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
 
 
 def read(section: Section) -> list[Reading]:
-    return [_reading(section, run) for run in split_runs(section.lines, _FIRST, _LAST)]
+    runs = list(split_runs(section.lines, _FIRST, _LAST))
+    stops = [*(run.span.start for run in runs[1:]), len(section.lines)]
+    return [
+        _reading(section, _with_late_errors(run, section.lines, stop)) for run, stop in zip(runs, stops, strict=False)
+    ]
+
+
+def _with_late_errors(run: Run, lines: Sequence[str], stop: int) -> Run:
+    """Errors go to stderr just before the summary goes to stdout. Through two pipes, the summary can arrive first."""
+    rules = [at for at in range(run.span.stop, stop) if lines[at].startswith("⎯⎯")]
+    summary = next((at for at in reversed(run.span) if lines[at].lstrip().startswith("Test Files  ")), None)
+    if not rules or summary is None:
+        return run
+    in_order = [
+        *lines[run.span.start : summary],
+        *lines[run.span.stop : rules[-1] + 1],
+        *lines[summary : run.span.stop],
+    ]
+    return run._replace(lines=in_order, span=range(run.span.start, rules[-1] + 1))
 
 
 def _reading(section: Section, run: Run) -> Reading:
@@ -66,7 +84,7 @@ def _at_printed_root(section: Section, header: str) -> Section:
 
 
 def _summary(lines: Sequence[str], label: str) -> Counter[str]:
-    line = next((line for line in reversed(lines[-10:]) if line.lstrip().startswith(label)), "")
+    line = next((line for line in reversed(lines) if line.lstrip().startswith(label)), "")
     total = re.search(r"\((\d{1,9})\)$", line)
     return Counter(counts_of(line) | {"total": int(total[1]) if total else 0})
 

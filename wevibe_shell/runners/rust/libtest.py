@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from wevibe_shell.runners.rust.cargo import crate_name
@@ -13,6 +14,7 @@ _HEADER = re.compile(r" +(?:Doc-tests (\S+)|Running (unittests )?(\S+\.rs )?[(`]
 _RERUN = re.compile(r"error: (?:doc)?test failed, to rerun pass [`'](?:-p (\S+) )?--([^`']+)[`']")
 _TEST = re.compile(r"test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\.(?: (.*))?$|(\S.*) --- (FAILED)$")
 _CAPTURED = re.compile(r"---- (.+) stdout ----$")
+_OF_CARGO = ("     Running ", "   Doc-tests ", "error: ")
 _KINDS = {"tests": "test", "examples": "example", "benches": "bench"}
 
 
@@ -28,17 +30,42 @@ class Binary(NamedTuple):
 
 
 def find_binaries(lines: Sequence[str]) -> list[Binary]:
+    spans = list(_spans(lines))
+    ranges = [span for span, _ in spans]
     binaries: list[Binary] = []
     target = crate = None
-    for span, nested in _spans(lines):
-        between = lines[binaries[-1].span.stop if binaries else 0 : span.start]
-        header = next(filter(None, map(_HEADER.match, reversed(between[-30:]))), None)
+    for (span, nested), header, rerun in zip(spans, _headers(lines, ranges), _reruns(lines, ranges), strict=True):
         if header:
             target, crate = _named_by(header, crate)
         elif target != "doc":  # doctests may come in two lots under one heading
             target = crate = None
-        binaries.append(_read_binary(lines, span, nested, target, crate))
+        binaries.append(_read_binary(lines, span, nested, target, crate, rerun))
     return binaries
+
+
+# cargo writes these lines to stderr, and the harness writes to stdout. Through two pipes they can arrive early or
+# late, but keep their own order; so they are paired by number where that adds up, and else by position.
+
+
+def _headers(lines: Sequence[str], spans: list[range]) -> list[re.Match[str] | None]:
+    every = [_HEADER.match(line) for line in lines if line.startswith(("     Running ", "   Doc-tests "))]
+    if len(every) == len(spans) and all(
+        header and (header[1] or not any(" (line " in line for line in lines[span.start : span.stop][:3]))
+        for header, span in zip(every, spans, strict=True)
+    ):
+        return every
+    gaps = (lines[max(before.stop, span.start - 30) : span.start] for before, span in pairwise([range(0), *spans]))
+    return [next(filter(None, map(_HEADER.match, reversed(gap))), None) for gap in gaps]
+
+
+def _reruns(lines: Sequence[str], spans: list[range]) -> list[re.Match[str] | None]:
+    every = [rerun for line in lines if "failed, to rerun" in line and (rerun := _RERUN.search(line))]
+    failed = [span for span in spans if not lines[span.stop - 1].startswith("test result: ok")]
+    if len(every) == len(failed):
+        paired = dict(zip(failed, every, strict=True))
+        return [paired.get(span) for span in spans]
+    ends = (span.stop if _RESULT.match(lines[span.stop - 1]) else max(span.start, span.stop - 4) for span in spans)
+    return [next(filter(None, map(_RERUN.search, lines[end : end + 4])), None) for end in ends]
 
 
 def _spans(lines: Sequence[str]) -> Iterator[tuple[range, set[int]]]:
@@ -84,14 +111,24 @@ def _named_by(header: re.Match[str], crate: str | None) -> tuple[str, str | None
     return f"{kind} {name}", crate
 
 
-def _read_binary(lines: Sequence[str], span: range, nested: set[int], target: str | None, crate: str | None) -> Binary:
+def _read_binary(
+    lines: Sequence[str],
+    span: range,
+    nested: set[int],
+    target: str | None,
+    crate: str | None,
+    rerun: re.Match[str] | None,
+) -> Binary:
     own = [lines[index] for index in span if index not in nested]
     result = _RESULT.match(own[-1])
     report = next((at for at, line in enumerate(own) if line in ("failures:", "successes:")), len(own))
     outcomes, printed = _read_progress(own[:report])
-    names = _listed(own, int(result[3])) if result else _names_of_the_dead(own[-1], outcomes, printed)
+    names = (
+        _listed([line for line in own if not line.startswith(_OF_CARGO)], int(result[3]))
+        if result
+        else _names_of_the_dead(own[-1], outcomes, printed)
+    )
     captured = _captured(own[report:], set(names))
-    rerun = next(filter(None, map(_RERUN.search, lines[span.stop : span.stop + 4] if result else own[-4:])), None)
     if rerun:
         target, crate = crate_name(rerun[2]), crate_name(rerun[1]) if rerun[1] else crate
     return Binary(
