@@ -3,7 +3,9 @@
 import psutil
 import pytest
 
+from tests import story
 from tests.faults.scale import BUILD, sized
+from tests.tools import need
 from tests.world import WV
 from wevibe_shell.episodes.runs import KEPT_RUNS
 
@@ -59,3 +61,16 @@ def test_state_stops_growing_and_no_process_is_left(world):
     *late, late_size = after_cycles(sized(2, 1600))
     assert late == early and late_size <= early_size * 1.1
     assert [process for process in psutil.process_iter(["cwd"]) if process.info["cwd"] == str(project.root)] == []
+
+
+def test_what_is_idle_is_pruned_and_memories_and_decisions_stay(world):
+    project = story.queued(world, env={"WV_SESSION_ID": "old"})
+    project.review("accept")
+    project.green("findings", "check")
+    assert list(world.state.glob("blocks/*")) and list(world.state.glob("findings/*"))
+    assert project.run(need("faketime"), "-f", "+31d", WV, "status", env={"NO_FAKE_STAT": "1"}).returncode == 0
+    assert not list(world.state.glob("blocks/*")) and not list(world.state.glob("findings/*"))
+    counts = [
+        world.sql(f"SELECT count(*) FROM {table}")[0][0] for table in ("copies", "candidates", "decisions", "memories")
+    ]
+    assert counts == [0, 0, 1, 1]

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
@@ -141,6 +142,17 @@ def test_what_a_person_accepts_in_their_terminal_reaches_the_agent_and_findings_
 
     [resumed] = host.run(project, ["finished"], "--continue")
     assert resumed.count("<wv-findings>") == 2 and "a.test.js" in resumed.texts("user")[-1]
+
+
+def test_a_subagent_waits_for_the_matches_of_its_task_and_alone_gets_them(host, world):
+    project = marked(story.broken(world, "shipping"))
+    project.green("remember", f"{TASK} Look at the zanzibar flag first.")
+    watcher = project.terminal("review", "--watch").expect("Watching")
+    with ThreadPoolExecutor() as person:
+        person.submit(watcher.answer, "accept")
+        requests = host.run(project, [host.subagent(TASK), SUMMARY, "finished"])
+    assert [request.count("zanzibar") for request in requests] == [0, 1, 0]
+    assert_at_index_1(host, requests[1], project.context("--session", requests[1].session))
 
 
 def test_with_no_marker_the_plugin_does_nothing(host, world):

@@ -6,7 +6,8 @@ CREATE TABLE runs (
     root TEXT NOT NULL,
     session TEXT NOT NULL,
     started REAL NOT NULL,
-    ended REAL
+    ended REAL,
+    program INTEGER  -- a checksum of what an agent ran through wv, until its host has reported that same run
 );
 
 -- The project as a red run saw it, kept while it is some open episode's last red.

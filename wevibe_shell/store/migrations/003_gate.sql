@@ -10,8 +10,11 @@ CREATE TABLE candidates (
     source TEXT NOT NULL,
     text TEXT NOT NULL,
     card TEXT NOT NULL,
+    tickets TEXT NOT NULL DEFAULT '[]',  -- the sources to tell what becomes of it, as JSON
     state TEXT NOT NULL CHECK (state IN ('pending', 'accepted', 'denied', 'skipped', 'withdrawn')),
     put_off INTEGER NOT NULL DEFAULT 0,  -- a live reviewer left it undecided, so no turn waits for it
+    told INTEGER NOT NULL DEFAULT 0,  -- its host has told the person that it waits
+    sent INTEGER NOT NULL DEFAULT 0,  -- a host that can only append has given it to the model
     position INTEGER NOT NULL DEFAULT 0,  -- in the block
     inherited_from TEXT,  -- the session in which a person accepted it, if that is another
     at REAL NOT NULL
@@ -34,6 +37,8 @@ CREATE TABLE serves (
     source TEXT NOT NULL,
     session TEXT NOT NULL,
     red_again INTEGER NOT NULL DEFAULT 0,
+    tickets TEXT NOT NULL DEFAULT '[]',
+    receipt TEXT,  -- shared by the serves that their sources were told of as one
     PRIMARY KEY (episode, memory)
 ) WITHOUT ROWID;
 
@@ -55,4 +60,4 @@ CREATE TABLE decisions (
 );
 
 -- The digest keeps the same text out when it comes back under another id.
-CREATE TABLE blocked (memory TEXT PRIMARY KEY, text_digest TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE blocked (memory TEXT PRIMARY KEY, text_digest TEXT NOT NULL, tickets TEXT NOT NULL) WITHOUT ROWID;

@@ -1,9 +1,12 @@
--- A checksum of the program that an agent ran through wv, until its host has reported that same run.
-ALTER TABLE runs ADD COLUMN program INTEGER;
-
 -- What each subagent was asked, redacted, until it is done.
 CREATE TABLE tasks (
     session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
     task TEXT NOT NULL,
     started REAL NOT NULL
 );
+
+-- The findings that each agent session was given, so that no task summary stores them as its own words.
+CREATE TABLE notices (session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE, text TEXT NOT NULL);
+
+-- The largest block that a session's host passes on whole, if it has a limit.
+CREATE TABLE caps (session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE, size INTEGER NOT NULL);

@@ -12,12 +12,6 @@ CREATE TABLE outbox (
 );
 CREATE INDEX outbox_by_address ON outbox (source, address);
 
--- The sources to tell what becomes of a memory, as JSON. Serves that were told as one share a receipt.
-ALTER TABLE candidates ADD COLUMN tickets TEXT NOT NULL DEFAULT '[]';
-ALTER TABLE blocked ADD COLUMN tickets TEXT NOT NULL DEFAULT '[]';
-ALTER TABLE serves ADD COLUMN tickets TEXT NOT NULL DEFAULT '[]';
-ALTER TABLE serves ADD COLUMN receipt TEXT;
-
 CREATE TABLE source_rests (
     root TEXT NOT NULL,
     source TEXT NOT NULL,
