@@ -1,8 +1,12 @@
 """What a green run keeps, and the junk that it does not."""
 
+import venv
+
 import pytest
 
 from tests import story
+from tests.install.helpers import path_of, program
+from tests.tools import need
 
 
 def only_memory(project):
@@ -39,6 +43,30 @@ def test_an_installed_package_is_a_fix(world):
     project.red("pytest", env=env)
     site.write({"tinylib.py": "", "tinylib-1.2.dist-info/METADATA": "Name: tinylib\nVersion: 1.2\n"})
     project.green("pytest", env=env)
+    assert "Installed the package tinylib 1.2" in only_memory(project)["text"]
+
+
+@pytest.mark.parametrize("chosen_by", ["variable", "project", "global", "link"])
+def test_a_package_is_seen_behind_pyenv_and_pipx(world, chosen_by):
+    pyenv, root = need("pyenv"), world.home / ".pyenv"
+    project = world.project("app")
+    for version in ("3.9.2", "3.9.10"):
+        venv.create(root / "versions" / version)
+        program(root / "versions" / version / "bin/check", f"#!{root}/versions/{version}/bin/python\nimport tinylib\n")
+    world.env |= {"PYENV_ROOT": str(root), **path_of(root / "shims", world.home, "/usr/bin", "/bin")}
+    if chosen_by == "link":
+        (world.home / "check").symlink_to(root / "versions/3.9.10/bin/check")
+    else:
+        assert project.run(pyenv, "rehash").returncode == 0
+    if chosen_by == "variable":
+        world.env["PYENV_VERSION"] = "3.9.10"
+    elif chosen_by != "link":
+        (project.root / ".python-version" if chosen_by == "project" else root / "version").write_text("3.9\n")
+    project.red("check")
+    (site,) = root.glob("versions/3.9.10/lib/*/site-packages")
+    (site / "tinylib.py").touch()
+    (site / "tinylib-1.2.dist-info").mkdir()
+    project.green("check")
     assert "Installed the package tinylib 1.2" in only_memory(project)["text"]
 
 
