@@ -91,6 +91,21 @@ def test_an_imported_page_faces_the_gate(world):
     assert (project.pending(), project.context()) == (1, "")
 
 
+def test_an_edited_section_replaces_its_memory(project):
+    twice = "## Other\n\nOne.\n\n## Other\n\nTwo.\n"
+    project.write({"a.md": f"## Dates\n\nOld advice.\n\n{twice}", "b.md": "## Dates\n\nOf another page.\n"})
+    project.green("memory", "import", "a.md")
+    project.green("memory", "import", "b.md")
+    (old,) = (memory for memory in project.memories() if "Old advice" in memory["text"])
+    project.replace("a.md", "Old", "New")
+    project.replace("a.md", "Two", "Three")
+    assert project.json("memory", "import", "a.md") == {"added": 1, "updated": 1, "unchanged": 1}
+    assert project.json("memory", "import", "a.md") == {"added": 0, "updated": 0, "unchanged": 3}
+    bodies = {memory["text"].splitlines()[-1]: memory["id"] for memory in project.memories()}
+    assert bodies.keys() == {"New advice.", "One.", "Two.", "Three.", "Of another page."}
+    assert bodies["New advice."] == old["id"]
+
+
 def test_search_by_log_and_under_an_agent(world):
     (memory,) = story.learn(world).memories()
     project = story.broken(world, "shipping")

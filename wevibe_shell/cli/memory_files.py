@@ -18,9 +18,10 @@ from wevibe_shell.gate.queue import reword
 from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown
 from wevibe_shell.memory.model import Memory, Origin
 from wevibe_shell.memory.records import to_record
-from wevibe_shell.memory.terms import memory_terms
+from wevibe_shell.memory.revisions import revised
 from wevibe_shell.paths import write_atomically
 from wevibe_shell.project.session import person_present
+from wevibe_shell.sources.local import prepare
 from wevibe_shell.store.connection import transaction
 from wevibe_shell.text import count_of, visible
 
@@ -43,21 +44,22 @@ def configure(add_action: Callable[..., ArgumentParser]) -> None:
 def import_memories(arguments: Namespace) -> None:
     here = Here()
     try:
-        read = _read(arguments.file, origin_of(here.project))
-        memories = [(memory, memory_terms(memory)) for memory in _progress(read, "Reading")]
+        memories: Iterable[Memory] = _read(arguments.file, origin_of(here.project))
+        page = os.path.relpath(os.path.realpath(arguments.file), here.project.root)
+        if _is_markdown(page) and not page.startswith("../"):
+            memories = revised(list(memories), page, here.store.list(project=here.project.fingerprint))
+        rows = [prepare(memory) for memory in _progress(memories, "Reading")]
     except UnicodeDecodeError:
         raise WvError(f"{arguments.file} is not UTF-8; save it as UTF-8 (nothing was imported)") from None
     except WvError as error:
         raise WvError(f"{arguments.file}: {error} (nothing was imported)") from None
-    counts = {"added": 0, "updated": 0, "unchanged": 0}
     with transaction(here.db):
-        for memory, terms in _progress(memories, "Storing"):
-            known = here.store.get(memory.id)
-            counts["added" if known is None else "unchanged" if known == memory else "updated"] += 1
-            if known != memory:
-                here.store.put(memory, terms)
+        written = here.store.put_all(_progress(rows, "Storing"))
+        for known, memory in written:
             if known and known.text != memory.text:
                 reword(here.db, memory)
+    added = sum(known is None for known, _ in written)
+    counts = {"added": added, "updated": len(written) - added, "unchanged": len(rows) - len(written)}
     if arguments.json:
         print_json(counts)
     else:
@@ -81,7 +83,7 @@ def export_memories(arguments: Namespace) -> None:
 
 def _read(path: str, origin: Origin) -> Iterator[Memory]:
     with open(sys.stdin.fileno() if path == "-" else path, encoding="utf-8-sig") as file:
-        if path.lower().endswith((".md", ".markdown")):
+        if _is_markdown(path):
             if len(page := file.read(MAX_PAGE + 1)) > MAX_PAGE:
                 raise WvError(f"over {MAX_PAGE:,} characters; split the page")
             memories = read_markdown(page, origin)
@@ -94,6 +96,10 @@ def _read(path: str, origin: Origin) -> Iterator[Memory]:
             if number == MAX_MEMORIES:
                 raise WvError(f"over {MAX_MEMORIES:,} memories; split the file")
             yield memory
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
 
 
 def _progress(memories: Iterable[T], doing: str) -> Iterable[T]:

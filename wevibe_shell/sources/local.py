@@ -3,8 +3,9 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from wevibe_shell.errors import WvError
 from wevibe_shell.memory import terms
@@ -17,6 +18,22 @@ from wevibe_shell.store.connection import transaction
 
 MAX_MATCHES = 20
 COUNTED = 1000
+
+
+class Prepared(NamedTuple):
+    """The slow part of storing a memory, which an import does before it takes the write lock."""
+
+    memory: Memory
+    columns: tuple[object, ...]
+    terms: list[str]
+
+
+def prepare(memory: Memory) -> Prepared:
+    record, origin = to_record(memory), memory.origin
+    from_record(record)  # what could not be read back is refused now
+    text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+    columns = (memory.date, memory.type, origin.fingerprint, origin.name, origin.private, *_repeat_hashes(memory), text)
+    return Prepared(memory, columns, terms.memory_terms(memory))
 
 
 class LocalStore:
@@ -51,21 +68,29 @@ class LocalStore:
             self.put(memory)
         return memory
 
-    def put(self, memory: Memory, index_terms: Sequence[str] = ()) -> None:
-        """Insert, or replace the memory with the same id. An import works its terms out before it takes the lock."""
-        record = to_record(memory)
-        from_record(record)  # what could not be read back is refused now
-        origin = memory.origin
-        columns = [memory.date, memory.type, origin.fingerprint, origin.name, origin.private, *_repeat_hashes(memory)]
+    def put(self, memory: Memory) -> None:
+        """Insert, or replace the memory with the same id."""
+        self.put_all([prepare(memory)])
+
+    def put_all(self, rows: Iterable[Prepared]) -> list[tuple[Memory | None, Memory]]:
+        """All or nothing. Returns each memory that was written, after the one that it replaced."""
+        written = []
         with transaction(self.db):
             self._renew_index()
-            self.remove(memory.id)
-            inserted = self.db.execute(
-                "INSERT INTO memories (shelf, id, date, type, fingerprint, project, private, same_text, same_fix,"
-                " record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [self.shelf, memory.id, *columns, json.dumps(record, ensure_ascii=False, separators=(",", ":"))],
-            )
-            self.index.add(inserted.lastrowid or 0, memory, index_terms)
+            for memory, columns, index_terms in rows:
+                known = self.get(memory.id)
+                if known == memory:
+                    continue
+                if known:
+                    self.remove(memory.id)
+                inserted = self.db.execute(
+                    "INSERT INTO memories (shelf, id, date, type, fingerprint, project, private, same_text, same_fix,"
+                    " record) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    [self.shelf, memory.id, *columns],
+                )
+                self.index.add(inserted.lastrowid or 0, memory, index_terms)
+                written.append((known, memory))
+        return written
 
     def get(self, id: str) -> Memory | None:
         row = self.db.execute("SELECT record FROM memories WHERE shelf = ? AND id = ?", [self.shelf, id]).fetchone()
