@@ -63,6 +63,11 @@ def test_reported_runs_go_round_the_loop(world):
     assert project.context("--session", "s1") == ""
 
 
+def test_a_missing_command_behind_a_pipe_opens_nothing(project):
+    Host(marked(project)).shell("PATH=/usr/bin/none pytest 2>&1 | tail -40")
+    assert project.episodes() == [] and "not found" in project.json("status")["last_red"]["recall"]
+
+
 def test_hidden_results_and_old_logs_show_nothing(world):
     project = marked(story.broken(world, "shipping"))
     project.write({"test_other.py": "def test_other(): pass\n", "Makefile": "check:\n\t@echo 'no licence'; exit 1\n"})

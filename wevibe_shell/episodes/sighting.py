@@ -1,6 +1,7 @@
 """All that one run shows: its failures by key, and the scene around them."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,7 @@ from wevibe_shell.runners.reading import read_output
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
 NOT_FOUND = 127
+NOT_FOUND_TEXT = r"command not found|: not found$"
 # How a shell or a launcher reports a child that Ctrl-C or a supervisor ended.
 INTERRUPTED = (130, 143)
 
@@ -46,12 +48,20 @@ class Sighting:
 
     def why_blank(self) -> str | None:
         """Why the run is neither red nor green. A watch mode ends by Ctrl-C, and its last cycle still counts."""
-        itemised = any(failure.runner != WHOLE_COMMAND for failure in self.report.failures)
-        if not self.run.launched or (self.run.exit_code == NOT_FOUND and not itemised):
+        if not self.run.launched or self._not_found():
             return "the latest command was not found"
         if self.interrupted and not self.report.watch:
             return "the latest run was interrupted"
         return "the latest run had no tests" if self.report.ran_nothing else None
+
+    def _not_found(self) -> bool:
+        """Where a pipe hid the exit status, the shell's own words tell."""
+        failures = self.report.failures
+        if any(failure.runner != WHOLE_COMMAND for failure in failures):
+            return False
+        if self.invocation.exit_code is None and any(re.search(NOT_FOUND_TEXT, it.message) for it in failures):
+            return True
+        return self.run.exit_code == NOT_FOUND
 
     def survey(self, table: EpisodeTable, number: int, session: str) -> tuple[Scene, dict[str, str]]:
         """The scene, and the copies of files that are new in it."""
