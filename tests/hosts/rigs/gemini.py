@@ -3,7 +3,7 @@
 import json
 
 from tests.hosts.rigs.script import DUMMY_KEY, Delegate, Model, Say, Shell, Tool
-from tests.tools import need_npm
+from tests.tools import CHECKOUT, need_npm
 
 SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
@@ -68,6 +68,7 @@ class Gemini:
 
     def use_sandbox(self):
         settings = {**SETTINGS, "security": {**SETTINGS["security"], "toolSandboxing": True}}
+        self.argv += ["--include-directories", CHECKOUT]  # The sandbox hides /tmp, where the checkout may be.
         (self.home / ".gemini/settings.json").write_text(json.dumps(settings))
 
     def play(self, steps, resume=False):
