@@ -11,6 +11,21 @@ IN_TEST = {"file": "tests/test_it.py"}
 IN_JS_TEST = {"file": "test/it.test.js"}
 SEMICOLON = "help: remove this semicolon to return this value"
 
+
+def invalid(model, field, problem):
+    return python(f"ValidationError: 1 validation error for {model}\n{field}\n{problem}")
+
+
+def printed_as_json(field, message):
+    detail = f'ZodError: [\n  {{\n    "path": ["{field}"],\n    "message": "{message}"\n  }}\n]'
+    return javascript(detail)
+
+
+def unsatisfied(owner, trait):
+    advice = f"help: consider annotating `{owner}` with `#[derive({trait})]`"
+    return rustc("E0277", f"the trait bound `{owner}: {trait}` is not satisfied", advice)
+
+
 SAME_CAUSE = [
     (LOCKED, python("sqlalchemy.exc.OperationalError: (sqlite3.OperationalError) database is locked")),
     (python("OperationalError: no such table: users"), python("OperationalError: no such table: orders")),
@@ -42,6 +57,31 @@ SAME_CAUSE = [
         rustc("E0308", "mismatched types", "expected `bool`, found `()`", SEMICOLON),
     ),
     (panic("called `Result::unwrap()` on an `Err` value: NotPresent"), panic("PORT must be set: NotPresent")),
+    (panic("called `Result::unwrap()` on an `Err` value: SendError { .. }"), panic("queue: SendError { .. }")),
+    (panic("bad host: AddrParseError(Socket)"), panic("address: AddrParseError(Socket)")),
+    (unsatisfied("Cart", "Ord"), unsatisfied("Order", "Ord")),
+    (
+        rustc("E0277", "the type `[u8]` cannot be indexed by `u32`"),
+        rustc("E0277", "the type `[String]` cannot be indexed by `i64`"),
+    ),
+    (
+        invalid("User", "age", "Input should be a valid list [type=list_type, input_value=6, input_type=int]"),
+        invalid("Cart", "tags", "Input should be a valid list [type=list_type, input_value='a', input_type=str]"),
+    ),
+    (python("ValidationError: {'age': ['Unknown field.']}"), python("ValidationError: {'tag': ['Unknown field.']}")),
+    (python("KeyError: \"No item 'a.csv' in the archive\""), python("KeyError: \"No item 'b.txt' in the archive\"")),
+    (printed_as_json("age", "Invalid email address"), printed_as_json("owner", "Invalid email address")),
+    (
+        python("AttributeError: property 'total' of 'Cart' object has no setter"),
+        python("AttributeError: property 'age' of 'User' object has no setter"),
+    ),
+    (javascript("Error: Bad child with keys {id}"), javascript("Error: Bad child with keys {name, owner}")),
+    (python("ArgumentError: Mapper[Cart(carts)] has no key"), python("ArgumentError: Mapper[User(users)] has no key")),
+    (
+        javascript("SyntaxError: Invalid regular expression: /c++/: Nothing to repeat"),
+        javascript("SyntaxError: Invalid regular expression: /*.price/: Nothing to repeat"),
+    ),
+    (python("ValueError: bad date '03/04/2024'"), python("ValueError: bad date 'May 3 2022'")),
 ]
 
 LOOK_ALIKES = [
@@ -82,6 +122,19 @@ LOOK_ALIKES = [
         rustc("E0308", "mismatched types", "expected `&str`, found `String`"),
     ),
     (panic("no file: Os { code: 2, kind: NotFound }"), panic("no file: Os { code: 13, kind: PermissionDenied }")),
+    (unsatisfied("Cart", "Ord"), unsatisfied("Cart", "Clone")),
+    (javascript("Error: Bad reply { status: expired }"), javascript("Error: Bad reply { status: revoked }")),
+    (
+        rustc("E0308", "mismatched types", "expected `u32`, found `u64`"),
+        rustc("E0308", "mismatched types", "expected `u64`, found `u32`"),
+    ),
+    (rustc("E0277", "cannot divide `f64` by `usize`"), rustc("E0277", "cannot divide `u64` by `usize`")),
+    (
+        invalid("User", "age", "Input should be a valid list [type=list_type, input_value='a', input_type=str]"),
+        invalid("User", "age", "Input should be a valid boolean [type=bool_type, input_value='a', input_type=str]"),
+    ),
+    (python("ValidationError: {'age': ['Unknown field.']}"), python("ValidationError: {'age': ['May not be null.']}")),
+    (printed_as_json("age", "Invalid email address"), printed_as_json("age", "Invalid ISO date")),
 ]
 
 TEST_FIRST = [

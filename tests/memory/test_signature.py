@@ -42,6 +42,11 @@ def test_a_message_that_says_nothing_is_bare(message):
     assert signature_of(Failure("command", "make", message), "").bare
 
 
+@pytest.mark.parametrize("message", ["ValidationError: 1 validation error for User", "KeyError: 'First Name'"])
+def test_a_count_of_errors_or_a_key_of_two_words_is_bare(message):
+    assert signature_of(python(message), "").bare
+
+
 def test_a_library_that_refuses_with_an_assertion_names_a_cause():
     message = "AssertionError: View function mapping is overwriting an existing endpoint"
     assert not signature_of(python(message, ".venv/lib/python3.11/site-packages/flask/app.py"), "").bare

@@ -57,3 +57,7 @@ def test_a_large_store_needs_more_in_common():
 def test_the_reason_gives_the_words_as_they_were_asked():
     (match,) = rank(Query(HERE, text="Webhooks retry"), STORE)
     assert match.reason == "Has the words: Webhooks, retry"
+
+
+def test_format_is_found_in_any_inflection():
+    assert found(Query(HERE, text="format"), memory(text="Formatting needs a locale.")) == ["m1"]

@@ -14,6 +14,7 @@ END_OF_MESSAGE = (
     r"at .*(?:\)|:\d+)$|❯ |>? *\d+ ?\||Require stack|stack backtrace|note: run with|File \"|\S+:\d+:|"
     r"(?:code|name|stack): |[-_=⎯]{5}|During handling|The above exception|Allowed objects|[{}\[\]]$"
 )
+JSON_MESSAGE = r'(?m)^ *"message": "(.*)",?$'
 
 
 def excerpt_of(failure: Failure) -> str:
@@ -21,6 +22,8 @@ def excerpt_of(failure: Failure) -> str:
     lines = failure.detail.splitlines()
     is_rustc = any(line.lstrip().startswith("--> ") and ".rs:" in line for line in lines[:4])
     rest = list(_compiler_notes(lines) if is_rustc else _continuation(first, lines))
+    if first.endswith(("[", "{")) and (found := re.search(JSON_MESSAGE, failure.detail)):
+        first, rest = (first[:-1] + found[1].replace('\\"', '"'))[:MAX_LINE], []
     # A tool may introduce the error with a hint, as Jest does with "The error below may be caused by ...".
     if " below " in first and (errors := [line for line in rest if re.match(r"\w*Error: ", line)]):
         first, rest = errors[0][:MAX_LINE], [first, *(line for line in rest if line != errors[0])]

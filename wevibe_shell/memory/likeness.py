@@ -1,18 +1,19 @@
 """Whether two errors have the same cause. Every rule is a veto: no amount of likeness makes up for one difference."""
 
 import re
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from wevibe_shell.memory.absence import GLOBAL, MODULE, Missing
 from wevibe_shell.memory.ownership import is_compound
 from wevibe_shell.memory.shape import Shape
 from wevibe_shell.memory.signature import Signature
+from wevibe_shell.memory.tokens import NAME
 from wevibe_shell.memory.vocabulary import vocabulary
-from wevibe_shell.memory.words import GRAMMAR, is_common, name_parts, stems
+from wevibe_shell.memory.words import is_common, name_parts, stems
 
 MIN_NOTES_SHARED = 0.6
-MIN_WORDS = 5
+BEFORE_TYPE = frozenset(["type", "expected", "found", "got"])
 VERBS = frozenset(["get", "set", "add", "remove", "create", "read", "write", "replace", "request"])  # of no one family
 # The lines of a captured memory that repeat the error or show code, and so explain nothing.
 NOT_PROSE = r"(?m)^(?:Error: |In: |Did not help|[-+@ ]).*"
@@ -68,7 +69,7 @@ def _values_likeness(one: Shape, other: Shape, lesson: str) -> Likeness | None:
     if one.types == other.types and one.names == other.names:
         return SAME
     if one.types == other.types:
-        return None if _is_all_names(one) else OTHER_NAMES
+        return None if _compares_own_types(one) else OTHER_NAMES
     if one.stand_in and one.stand_in == other.stand_in:
         return SAME_STAND_IN
     if _same_advice(one, other):
@@ -119,9 +120,10 @@ def _is_telling_lookup(asked: Signature, stored: Signature) -> bool:
     return is_public or name.isupper() or is_compound(name) or (bool(asked.library) and asked.library == stored.library)
 
 
-def _is_all_names(shape: Shape) -> bool:
-    """Little is left of `Type 'Cart' is not assignable to type 'Order'` without its names."""
-    return len(shape.names) > 1 and not (shape.types or shape.advice) and len(set(shape.words) - GRAMMAR) < MIN_WORDS
+def _compares_own_types(shape: Shape) -> bool:
+    """Nothing is left of `Type 'Cart' is not assignable to type 'Order'` without its names."""
+    own_types = sum(token.kind == NAME and before.text in BEFORE_TYPE for before, token in pairwise(shape.head))
+    return own_types > 1 and not (shape.types or shape.advice)
 
 
 def _same_advice(one: Shape, other: Shape) -> bool:

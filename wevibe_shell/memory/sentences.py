@@ -14,6 +14,7 @@ ADVICE = (
     r"(?:[Uu]se|[Tt]ry|[Cc]onsider|[Pp]lease|[Mm]ake sure|Add|Install|Remove|Did you forget|Do you need|[Pp]erhaps"
     r"|[Yy]ou (?:can|could|should|need|must|may|might)|If (?:it|you)) "
 )
+TALLY = r"\d+ (?:\w+ )?errors?\b"
 NOISE = r"Did you mean|See |For (?:further|more) information|\(Background on|\[(?:SQL|parameters):|Read more"
 
 
@@ -30,7 +31,11 @@ def split_message(text: str, language: str) -> Sentences:
     kind, line = split_label(first)
     if not kind and re.fullmatch(r'"[^"]* [^"]*"', line):  # a string that was thrown
         line = line[1:-1]
-    if rest and (not line or re.fullmatch(r"\W*(?:\w+ ?){1,2}:", line)):  # no more than a heading
+    elif "Assertion" not in kind:
+        line = _unwrapped(line)
+    if kind and re.match(TALLY, line):  # the errors follow, each perhaps under the name of its field
+        line, *rest = [re.sub(r" \[\w+=.*", "", other) for other in rest if " " in other][:1] or [""]
+    elif rest and (not line or re.fullmatch(r"\W*(?:\w+ ?){1,2}:", line)):  # no more than a heading
         line, *rest = rest
     if language == "rust" and (value := _error_value(line)):
         kind, line = "Err", value
@@ -60,9 +65,16 @@ def is_compiler_code(kind: str) -> bool:
     return kind.startswith(("E", "TS")) and kind[-4:].isdigit()
 
 
+def _unwrapped(line: str) -> str:
+    """A message may be shown as a value: a KeyError's argument, or the first of a list or map of errors."""
+    is_value = re.fullmatch(r"""[\[{]+["'].*[\]}]|"[^"]*"|'[^']*'""", line)
+    strings = (found[2] for found in re.finditer(r"""(["'])(.*?)\1""", line)) if is_value else ()
+    return next((string for string in strings if re.search(r"\w .* |\w .*\.$", string)), line)
+
+
 def _error_value(line: str) -> str:
     """Rust's unwrap and expect print a caller's words and then the error value, all of whose names are fixed."""
-    found = re.search(r"(?:`Err` value: |: (?=[A-Z]\w+ \{ \w+: |[A-Z][a-z]+[A-Z]\w+$))([A-Z].*)", line)
+    found = re.search(r"(?:`Err` value: |: (?=[A-Z]\w+ \{ |[A-Z][a-z]+[A-Z]\w+(?:$|\()))([A-Z].*)", line)
     if not found or line.startswith("assertion"):
         return ""
     return " ".join(re.findall(r"\b[A-Za-z]\w+", re.sub(r'"[^"]*"', "", found[1]))).lower()

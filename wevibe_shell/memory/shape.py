@@ -104,6 +104,9 @@ def _read(message: Sentences, names: Vocabulary) -> Shape:
             types.append((len(words), token.text))
             if token.quoted and token.text in names.stand_ins:
                 stand_in = types[-1]
+    # Widths are dropped unless they are what the error is about, as in "expected `u32`, found `u64`".
+    if len({_any_width(text) for _, text in types}) == len({text for _, text in types}):
+        types = [(place, _any_width(text)) for place, text in types]
     lookup = (message.kind == "KeyError" and not words) or bool(re.match(LOOKUP, message.head))
     compiled = is_compiler_code(message.kind)
     absent = lookup or (not compiled and bool(re.search(ABSENT, message.head)))
@@ -126,7 +129,12 @@ def _read(message: Sentences, names: Vocabulary) -> Shape:
 
 
 def _fixed(sentence: str, names: Vocabulary) -> list[str]:
-    return [token.text for token in tokens(sentence, names) if token.kind in (WORD, TYPE)]
+    return [_any_width(token.text) for token in tokens(sentence, names) if token.kind in (WORD, TYPE)]
+
+
+def _any_width(name: str) -> str:
+    """Whether a number is a u8 or an i64 is one project's choice. That it is a usize or a float is not."""
+    return re.sub(r"\bf\d+\b", "float", re.sub(r"\b[iu]\d+\b", "integer", name))
 
 
 def _says_too_little(shape: Shape) -> bool:

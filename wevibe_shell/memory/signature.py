@@ -13,7 +13,7 @@ from wevibe_shell.runners.model import Failure
 
 # Raise this when a change gives some failure another shape or some memory other index terms. Stored signatures are
 # then derived again from their evidence, and indexes are rebuilt.
-VERSION = 5
+VERSION = 6
 MAX_SUMMARY = 160
 
 

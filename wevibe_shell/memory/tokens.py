@@ -15,6 +15,7 @@ DATA = "data"  # a path, a number or a string; its text here is only its form
 TOKEN = r"""(?x)
     (?<!\w)b?(?P<quoted>'(?:[^']|(?<=\w)'(?=\w))*'|"[^"]*"|`[^`]*`)
   | <(?!class\ )(?P<repr>[A-Za-z_][\w.]*)[^<>]*>
+  | (?P<literal>\{[^{}:]*\}|(?<=\w)\[[^\[\]]*\]|(?<=:\ )/.+/[a-z]*(?=:\ ))
   | (?P<path>(?:[\w.@~+:-]*[/\\])+[\w.@~+%?=&#:-]*[\w/])
   | (?P<flag>(?<![\w-])--?[a-z][\w-]*)
   | (?P<plain>[\w$]+(?:(?:[-.']|::)[\w$]+|\(\.*\))*)
@@ -41,6 +42,8 @@ def tokens(sentence: str, names: Vocabulary) -> Iterator[Token]:
             yield _value(text[1:-1], names)
         elif found.lastgroup == "repr":
             yield _value(text, names)
+        elif found.lastgroup == "literal":
+            yield Token(DATA, "text")
         elif found.lastgroup == "path":
             yield Token(WORD, text.lower()) if re.fullmatch(r"[A-Z]/[A-Z]", text) else Token(DATA, _form(text))
         elif found.lastgroup != "plain":
@@ -64,7 +67,7 @@ def types_in(expression: str, names: Vocabulary) -> list[str]:
         return []
     if re.search(r"\| (?:undefined|null)\b", expression):
         return ["optional"]
-    if expression.endswith("[]"):
+    if expression.endswith("[]") or re.fullmatch(r"\[\w+\]", expression):
         return ["Array"]
     types = [name for name in re.findall(r"(?<![\w-])\w+(?![\w.-]|::)", expression) if names.is_type(name)]
     return [*types, "&"] if expression.startswith("&") else types
@@ -73,7 +76,7 @@ def types_in(expression: str, names: Vocabulary) -> list[str]:
 def _value(text: str, names: Vocabulary) -> Token:
     if types := types_in(text, names):
         return Token(TYPE, " ".join(types), quoted=True)
-    if re.fullmatch(r"[^\w\s]{1,3}", text):
+    if re.fullmatch(r"[^\w\s]{1,3}|#\[.*\]", text):  # an operator or an attribute is the language's too
         return Token(TYPE, text, quoted=True)
     form = _form(text)
     return Token(DATA, form, quoted=True) if form else Token(NAME, text, quoted=True)
@@ -83,7 +86,7 @@ def _form(value: str) -> str:
     """What a value looks like, or "" for an identifier."""
     if not value.strip():
         return "empty"
-    if re.match(r"-?\d", value):
+    if re.fullmatch(r"-?\d[\d.,]*", value):
         return "number"
     if " " in value:
         return "text"

@@ -34,7 +34,7 @@ SYNONYMS = {
 }  # fmt: skip
 # One ending of each group is cut off, if at least so many letters are left.
 ENDINGS = ({"ation": 4, "ment": 5, "ion": 4, "ing": 3, "ed": 3, "er": 4, "ly": 4}, {"ate": 4, "at": 4, "e": 3})
-NOT_ENDINGS = ("ply", "nner", "eed", "string")
+NOT_ENDINGS = ("ply", "nner", "eed", "string", "format")
 
 
 def plain_words(text: str) -> list[str]:
