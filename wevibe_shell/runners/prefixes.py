@@ -26,7 +26,7 @@ STYLES = (
     Style(":", r"(?P<label>(?P<package>[@\w/][\w./-]{0,80}):[A-Za-z][\w:-]{0,60}):", r": cache (?:miss|hit|bypass)"),
     Style("$ ", r"(?P<label>(?P<folder>[\w.@/-]{1,200}) [\w:-]{1,60})(?::|(?=\$ ))", _PNPM_PIPED, True),
     Style("]:", r"\[(?P<label>(?P<package>[@\w][\w./-]{0,80}))\]:"),  # yarn workspaces foreach
-    Style("] ", r"\[(?P<label>(?!gw\d|[A-Z]+\])[\w:-]{1,40})\]"),  # concurrently
+    Style("] ", r"\[(?P<label>(?!gw\d|[A-Z]+\])[\w:-]{1,40}) {0,40}\]"),  # concurrently, npm-run-all
 )
 
 

@@ -30,7 +30,9 @@ def read(section: Section) -> list[Reading]:
     readings = [_reading(section, files, end) for files, end in zip(parts, ends, strict=False)]
     if cut_short := [file for file in parts[-1] if file.cases]:
         cases = one_a_test([case for file in cut_short for case in file.cases], 0, {})
-        readings.append(Reading(failures_of("jest", cases, section), [range(cut_short[0].start, len(lines))]))
+        # It owns nothing after its last error, or it would outlast another runner whose test printed it.
+        span = range(cut_short[0].start, max(file.stop for file in cut_short))
+        readings.append(Reading(failures_of("jest", cases, section), [span]))
     return readings
 
 

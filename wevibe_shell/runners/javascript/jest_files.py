@@ -20,6 +20,7 @@ _SYNTAX_ADVICE = "    Jest encountered an unexpected token"
 class TestFile:
     def __init__(self, start: int, project: str, file: str, failed: bool) -> None:
         self.start = start
+        self.stop = start + 1  # after its last error
         self.file = file
         self.place = place_of(project, file)
         self.failed = failed
@@ -65,7 +66,7 @@ class TestFile:
         start = index
         while index < stop and (not lines[index] or lines[index].startswith("    ")):
             index += 1
-        body = lines[start:index]
+        body, self.stop = lines[start:index], index
         if title == _FILE_ERROR:
             self.cases.append(Case(self.place, "", None, self.file, _without_advice(body)))
         elif title != "Console" or not any(line.startswith("    console.") for line in body[:2]):

@@ -21,6 +21,7 @@ _FAIL = re.compile(r" ?FAIL  +(\S.*)")
 _MARKED = re.compile(r"( +)([✓×❯↓□]) +(\S.*)")
 _FILE_COUNTS = re.compile(r" \((\d{1,9})(?: tests?)?((?: \| \d+ [a-z ]+)*)\)(?: \d+m?s)?(?: \d+ MB heap used)?$")
 _NOTES = re.compile(r" \d+ms(?: \((?:retry|repeat) x\d+\)){0,2}(?: \d+ MB heap used)?$")
+_ERROR_TYPE = re.compile(r"(?:Unknown Error|[A-Z][\w$.]*(?: \[\w+\])?):(?: |$)")
 _ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
 
 
@@ -161,11 +162,26 @@ def _errors(lines: Sequence[str], section: Section) -> Iterator[tuple[str, Case]
 
 def _failed(block: Sequence[str], section: Section) -> Iterator[Case]:
     """Tests that failed with the same error share one block."""
-    body = next((at for at, line in enumerate(block) if line and not _FAIL.match(line)), len(block))
+    body = _error_start(block)
     error = block[body : body + 400]
     for head in filter(None, map(_FAIL.match, block[:body])):
         place, file, title = split_label(head[1], section)
         yield Case(place, title, title.rpartition(SEPARATOR)[2] or None, file, error)
+
+
+def _error_start(block: Sequence[str]) -> int:
+    """An error opens with its type and a colon. Other text right under a heading is the rest of a title."""
+    first = None
+    for index, line in enumerate(block):
+        if _FAIL.match(line):
+            first = None
+        elif _ERROR_TYPE.match(line):
+            return index
+        elif first is None:
+            first = index if line else None
+        elif not line or line.startswith(" ❯ "):
+            break
+    return len(block) if first is None else first
 
 
 def _unhandled(block: Sequence[str], section: Section) -> Case:

@@ -11,11 +11,13 @@ _PHASE = re.compile(r"ERROR (?:at (setup|teardown|call) of|(collecting)) ")
 _SUMMARY = re.compile(rf"({_WORDS}) (\S.*)")
 _SUBTEST = re.compile(r"(?:SUBFAIL(?:ED)? ?([\[(].*?[\])])|([\[(].*?[\])]) SUBFAIL|SUBFAIL) (\S+::.*)")
 _VERBOSE = re.compile(rf"([^\s:][^:]*::.+?)(?: <- \S+)? ({_WORDS})(?: \(.*\))?(?: +\[ *[\d%/]+\]| +[\d.]+ ?[mu]?s)?$")
+_STARTED = re.compile(r"([^\s:][^:]*\.py::[\w:]+(?:\[.*?\])?)(?: |$)")
+_ENDED = re.compile(rf"({_WORDS})(?: \([^()]*\))?(?: +\[ *[\d%/]+\])?$")
 _WORKER = re.compile(rf"\[gw\d+\](?: \[ *[\d%/]+\])? ({_WORDS}) (.+)")
 _MARKS = re.compile(r"(?:([^\s:][^:]*?\.\w+) )?([.FEsxXRu,y-]+)(?: +\[ *[\d%/]+\])?$")
 _XDIST_GROUP = re.compile(r"(^[^\[ ]+|\])@[\w.-]+(?= - |$)")
 _ID_END = re.compile(r"\](?: - |$)")
-_MESSAGE = re.compile(r" - (?:[\w.]+(?::| \w|$)|\[XPASS)|$")
+_MESSAGE = re.compile(r" - (?:assert |[\w.]+(?:[:(]| \w|$)|\[XPASS)|$")
 _CRASH_LINE = re.compile(r"/[^:]+:\d+: (.+)")
 
 
@@ -52,12 +54,12 @@ def split_run(lines: Sequence[str]) -> Parts:
     reports = [index for index, title in titles.items() if title in PARTS or title == "warnings summary"]
     summaries = [index for index in reports if titles[index].startswith("short")]
     closing = lines[summaries[-1] :] if summaries else lines[-20:]
-    progress, marks = _read_progress(lines[: reports[0]] if reports else lines)
+    progress = lines[: reports[0]] if reports else lines
     blocks = _read_blocks(lines, titles)
     unheaded = lines[reports[0] :] if reports and not any(block.phase == "call" for block in blocks) else ()
     return Parts(
-        progress,
-        marks,
+        _read_outcomes(progress),
+        _read_marks(progress),
         blocks,
         [outcome for line in closing if summaries and (outcome := _summary_line(line))],
         [crash[1] for line in unheaded if (crash := _CRASH_LINE.match(line))],
@@ -96,20 +98,36 @@ def _summary_line(line: str) -> Outcome | None:
     return None
 
 
-def _read_progress(lines: Sequence[str]) -> tuple[list[Outcome], dict[str, str]]:
-    outcomes = []
+def _read_outcomes(lines: Sequence[str]) -> list[Outcome]:
+    """With -s or live logs, a test's output comes between its name and its outcome. The last word counts."""
+    outcomes: list[Outcome] = []
+    running, slot = "", 0
+    for line in lines:
+        named = "::" in line
+        if named and (worker := _WORKER.match(line)):
+            outcomes.append(Outcome(worker[1], worker[2]))
+            running = ""
+        elif named and (verbose := _VERBOSE.match(line)):
+            running, slot = verbose[1], len(outcomes)
+            outcomes.append(Outcome(verbose[2], running))
+        else:
+            if named and (started := _STARTED.match(line)):
+                running, slot = started[1], len(outcomes)
+            find = _ENDED.match if outcomes[slot:] else _ENDED.search
+            if running and (ended := find(line[-200:])):
+                # The test may have printed this word, so it is no proof of a pass.
+                outcomes[slot:] = [Outcome(ended[1], running)] if ended[1] in ("FAILED", "ERROR") else []
+    return outcomes
+
+
+def _read_marks(lines: Sequence[str]) -> dict[str, str]:
     marks: dict[str, list[str]] = {}
     file = ""
     for line in lines:
-        if "::" not in line:
-            if line[-1:] in ".FEsxX]" and (row := _MARKS.match(line)):
-                file = row[1] or file
-                marks.setdefault(file, []).append(row[2])
-        elif worker := _WORKER.match(line):
-            outcomes.append(Outcome(worker[1], worker[2]))
-        elif verbose := _VERBOSE.match(line):
-            outcomes.append(Outcome(verbose[2], verbose[1]))
-    return outcomes, {file: "".join(rows) for file, rows in marks.items()}
+        if "::" not in line and line[-1:] in ".FEsxX]" and (row := _MARKS.match(line)):
+            file = row[1] or file
+            marks.setdefault(file, []).append(row[2])
+    return {file: "".join(rows) for file, rows in marks.items()}
 
 
 def _read_blocks(lines: Sequence[str], titles: dict[int, str]) -> list[Block]:

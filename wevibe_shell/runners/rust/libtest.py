@@ -121,7 +121,9 @@ def _read_binary(
 ) -> Binary:
     own = [lines[index] for index in span if index not in nested]
     result = _RESULT.match(own[-1])
-    report = next((at for at, line in enumerate(own) if line in ("failures:", "successes:")), len(own))
+    # The heading of the report has an empty line under it, which a list that a test prints has not.
+    headings = (at for at, pair in enumerate(pairwise(own)) if pair in (("failures:", ""), ("successes:", "")))
+    report = next(headings, len(own))
     outcomes, printed = _read_progress(own[:report])
     names = (
         _listed([line for line in own if not line.startswith(_OF_CARGO)], int(result[3]))

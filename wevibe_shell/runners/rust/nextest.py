@@ -14,7 +14,7 @@ from wevibe_shell.runners.rust.panics import Panic, failing_test, read_panic
 _START = re.compile(r" {4}Starting \d+ tests? across")
 _SUMMARY = re.compile(r" {5}Summary \[[^\]]*\] (\d{1,9})(/\d+)? tests? run: (.*)")
 # The status is right-aligned in twelve columns, which a line that a test printed seldom is.
-_STATUS = re.compile(r"([ A-Z\d/+-]{12}) \[[^\]]{1,20}\] +(?:\([^)]{1,20}\) +)?(\S+) +(\S.*)")
+_STATUS = re.compile(r"([ A-Z\d/+-]{12}) \[[^\]]{1,20}\] +(?:\[[\d/ ]{1,20}\] +)?(?:\([^)]{1,20}\) +)?(\S+) +(\S.*)")
 _OLD_OUTPUT = re.compile(r"(?:---|────) (?:TRY \d+ )?STD(?:OUT|ERR): +(\S+) +(\S+)")
 _PASSED = ("PASS", "LEAK", "FLAKY", "TMPASS", "TIMEOUT-PASS")
 _FAILED = re.compile(r"FAIL|FL|SIG|ABORT|TIMEOUT|TMT|XFAIL|LEAK-FAIL|LKFAIL|SEGV|ABRT|KILL|TERM$")

@@ -34,6 +34,8 @@ def read_panic(lines: Sequence[str], test: str) -> Panic:
     threads = [(index, thread) for index, line in enumerate(lines) if (thread := thread_of(line)) is not None]
     own = [index for index, thread in threads if thread == test]
     starts = own or [index for index, _ in threads]
+    if own and threads[0][0] < own[-1] and _only_relays(lines, own[-1]):
+        starts = [threads[0][0]]
     notes = next((index for index, line in enumerate(lines) if line.startswith(_VERDICT)), None)
     other = _other_error(lines, test)
     # A panic in another thread is the cause only if the test itself reports nothing later.
@@ -66,6 +68,11 @@ def failing_test(runner: str, identity: str, test: str, panic: Panic, workspace:
         line=line,
         files=workspace.project_files(path for path, _ in panic.places),
     )
+
+
+def _only_relays(lines: Sequence[str], start: int) -> bool:
+    """Joining a thread that panicked panics again, and says nothing of the cause."""
+    return _message(_statement(lines, start)).endswith((": Any { .. }", "a scoped thread panicked"))
 
 
 def _other_error(lines: Sequence[str], test: str) -> int | None:

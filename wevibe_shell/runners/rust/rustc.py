@@ -11,11 +11,12 @@ from wevibe_shell.runners.rust.rustc_verdicts import Compiled
 _ERROR = re.compile(r"error(?:\[(E\d{4})\])?: (.+)")
 _ARROW = re.compile(r" *--> (.+\.(?:rs|toml)):(\d{1,9}):\d+$")
 _SHORT = re.compile(r"([^\s:][^:]{0,300}\.rs):(\d{1,9}):\d+: error(?:\[(E\d{4})\])?: (.+)")
+_LINT = re.compile(r" += (?:help: for further information visit |note: (?:`-D |`#\[deny|requested on the command))")
 _BODY = re.compile(r"[ \d]|help: |note: |\.\.\.")
 # The short format adds a label after a colon. These messages have a colon of their own.
 _WITH_COLON = (
     r"(?:unused [a-z ]+|failed to resolve|non-exhaustive patterns|unknown [a-z ]+|\w+ closing delimiter"
-    r"|unexpected (?:token|`cfg` condition \w+)|invalid format string"
+    r"|unexpected (?:token|`cfg` condition \w+)|invalid format string|couldn't read `[^`]*`"
     r"|use of deprecated .{1,200}?|evaluation panicked): "
 )
 _GIST = re.compile(rf"(?:{_WITH_COLON})?(?:`[^`]*`|[^:`]|:(?! ))*")
@@ -44,7 +45,7 @@ def _errors(lines: Sequence[str]) -> Iterator[tuple[Located, str | None]]:
             place = next(filter(None, map(_ARROW.match, lines[index + 1 : min(end, index + MESSAGE_LINES)])), None)
             if place:
                 yield Located(place[1], int(place[2]), error[1], error[2], range(index, end)), None
-            elif error[1]:
+            elif error[1] or any(map(_LINT.match, lines[index + 1 : end])):  # some lints are about a whole crate
                 yield Located("", None, error[1], error[2], range(index, end)), None
         elif ": error" in line and (short := _SHORT.match(line)):
             gist = _GIST.match(short[4])

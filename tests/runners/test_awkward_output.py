@@ -1,0 +1,93 @@
+"""Real runs whose output is easy to misread."""
+
+import pytest
+
+from tests.runners.js_project import JsProject
+from tests.runners.real import Project
+from tests.tools import need
+from wevibe_shell.runners.model import Invocation
+from wevibe_shell.runners.reading import read_output
+
+MANIFEST = '[package]\nname = "ledger"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n'
+
+
+def messages(run):
+    return {failure.name: failure.message for failure in run.report.failures}
+
+
+def crate(folder, source):
+    need("cargo")
+    return Project(folder, {"Cargo.toml": MANIFEST, "src/lib.rs": source})
+
+
+def test_a_bracket_at_the_end_of_a_summary_line_is_not_the_end_of_the_id(tmp_path):
+    source = 'import pytest\n@pytest.mark.parametrize("n", [1])\ndef test_a(n): assert [n] == [2]\n'
+    run = Project(tmp_path, {"test_a.py": source}).run("pytest --tb=no")
+    assert run.identities == {"test_a.py::test_a[1]"}
+
+
+@pytest.mark.parametrize("option", ["-s", "-o log_cli=true"])
+def test_output_may_come_between_a_name_and_its_outcome(tmp_path, option):
+    source = """
+import logging
+def say(word): print(word); logging.warning(word)
+def test_red(): say("PASSED"); assert 0
+def test_green(): say("FAILED")
+"""
+    run = Project(tmp_path, {"test_a.py": source}).run(f"pytest -v --tb=no -rN {option}")
+    assert run.identities == {"test_a.py::test_red"}
+
+
+def test_an_exception_group_is_told_by_its_first_member(tmp_path):
+    source = 'def test_a(): raise ExceptionGroup("tasks", [ExceptionGroup("inner", [KeyError("port")])])\n'
+    run = Project(tmp_path, {"test_a.py": source}).run("pytest")
+    assert run.failure().message == "ExceptionGroup: tasks (1 sub-exception): KeyError: 'port'"
+
+
+def test_vitest_with_printed_jest_output_and_a_title_of_two_lines(tmp_path):
+    source = r"""
+import { it } from "vitest";
+it("prints", () => { console.log("FAIL ghost.test.js\n  ● ghost › haunts\n\n    boo") });
+it("first\nsecond", () => { throw new Error("broken") });
+"""
+    run = JsProject(tmp_path, {"a.test.mjs": source}).run("vitest run")
+    assert messages(run) == {"first": "Error: broken"}
+
+
+def test_a_label_may_be_padded():
+    output = (
+        b"[types] src/b.ts(1,14): error TS2322: Type 'string' is not assignable to type 'number'.\n"
+        b"[lint ] /shop/src/a.js\n"
+        b"[lint ]   1:1  error  'foo' is not defined  no-undef\n"
+        b"[lint ] \n"
+        b"[lint ] \xe2\x9c\x96 1 problem (1 error, 0 warnings)\n"
+    )
+    report = read_output(output, Invocation(("run-p", "-l", "lint", "types"), 1, "/shop"))
+    assert {failure.file for failure in report.failures} == {"src/a.js", "src/b.ts"}
+
+
+@pytest.mark.parametrize("options", ["", "-- --nocapture --test-threads=1"])
+def test_a_printed_list_of_failures_and_a_joined_thread(tmp_path, options):
+    source = r"""
+#[test] fn a_prints() { println!("\nfailures:\n    ghost"); panic!("real") }
+#[test] fn b_joins() { std::thread::spawn(|| panic!("in the worker")).join().unwrap() }
+"""
+    run = crate(tmp_path, source).run(f"cargo test {options}")
+    assert messages(run) == {"a_prints": "real", "b_joins": "in the worker"}
+
+
+def test_a_stress_run_of_nextest_has_the_keys_of_a_plain_one(tmp_path):
+    need("cargo-nextest")
+    project = crate(tmp_path, '#[test] fn a() { panic!("no") }')
+    assert project.run("cargo nextest run --stress-count 2").identities == project.run("cargo nextest run").identities
+
+
+def test_a_lint_about_the_whole_crate_has_no_file(tmp_path):
+    need("cargo-clippy")
+    run = crate(tmp_path, "").run("cargo clippy -- -D clippy::cargo_common_metadata")
+    assert (run.failure("package.description").runner, run.failure("package.description").file) == ("rustc", None)
+
+
+def test_a_file_that_cannot_be_included_has_one_key_in_the_short_format(tmp_path):
+    project = crate(tmp_path, 'pub const TEXT: &str = include_str!("none.txt");')
+    assert project.run("cargo check --message-format=short").identities == project.run("cargo check").identities
