@@ -91,3 +91,31 @@ def test_a_lint_about_the_whole_crate_has_no_file(tmp_path):
 def test_a_file_that_cannot_be_included_has_one_key_in_the_short_format(tmp_path):
     project = crate(tmp_path, 'pub const TEXT: &str = include_str!("none.txt");')
     assert project.run("cargo check --message-format=short").identities == project.run("cargo check").identities
+
+
+@pytest.mark.parametrize("form", ["json", "json-diagnostic-rendered-ansi"])
+def test_cargo_json_gives_the_failures_of_the_usual_format(tmp_path, form):
+    project = crate(tmp_path, 'pub const SIZE: u8 = "large";')
+    run = project.run(f"cargo check --message-format={form}")
+    assert run.report.failures == project.run("cargo check").report.failures
+    project.write({"src/lib.rs": ""})
+    assert project.run(f"cargo check --message-format={form}").on(run) == "passed"
+
+
+def test_a_panic_that_cuts_into_the_line_of_another_test():
+    output = b"""
+running 2 tests
+test tests::clones ... \nthread 'tests::dedups' (1330) panicked at src/lib.rs:9:5:
+assertion failed: list.is_empty()
+ok
+test tests::dedups ... FAILED
+
+failures:
+
+failures:
+    tests::dedups
+
+test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s
+"""
+    (failure,) = read_output(output, Invocation(("cargo", "test", "--", "--nocapture"), 101, "/ledger")).failures
+    assert failure.message == "assertion failed: list.is_empty()"

@@ -152,8 +152,10 @@ def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list
     waiting = None  # with one thread, a test's output comes between its name and its outcome
     said: list[str] = []
     unclaimed: list[str] = []
-    for line in lines:
-        if test := _TEST.match(line):
+    tests = [_TEST.match(line) for line in lines]
+    names = {test[1] or test[3] for test in tests if test}
+    for line, test in zip(lines, tests, strict=True):
+        if test:
             name, line = test[1] or test[3], test[2] or test[4] or ""
             if not line.startswith(("ok", "FAILED", "ignored")):
                 waiting, said = name, printed.setdefault(name, [])
@@ -165,7 +167,7 @@ def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list
                 continue
         if waiting and line in ("ok", "FAILED"):
             outcomes[waiting], waiting = line, None
-        elif not waiting and (thread := thread_of(line)):
+        elif (thread := thread_of(line)) and (not waiting or thread in names):  # it may cut into another test's line
             said = unclaimed if thread == "main" else printed.setdefault(thread, [])
         elif not waiting and line.startswith(("Error: ", "error")):
             said = unclaimed

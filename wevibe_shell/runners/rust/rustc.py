@@ -1,8 +1,10 @@
 """rustc and clippy, under any cargo command. An error's identity is its file, code and message."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 
+from wevibe_shell.runners import screen
 from wevibe_shell.runners.diagnostics import BODY_LIMIT, Located, diagnostic, gone_if
 from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.rust import cargo
@@ -12,6 +14,7 @@ _ERROR = re.compile(r"error(?:\[(E\d{4})\])?: (.+)")
 _ARROW = re.compile(r" *--> (.+\.(?:rs|toml)):(\d{1,9}):\d+$")
 _SHORT = re.compile(r"([^\s:][^:]{0,300}\.rs):(\d{1,9}):\d+: error(?:\[(E\d{4})\])?: (.+)")
 _LINT = re.compile(r" += (?:help: for further information visit |note: (?:`-D |`#\[deny|requested on the command))")
+_RENDERED = re.compile(r'"rendered":("(?:[^"\\]|\\.)*")')
 _BODY = re.compile(r"[ \d]|help: |note: |\.\.\.")
 # The short format adds a label after a colon. These messages have a colon of their own.
 _WITH_COLON = (
@@ -24,6 +27,8 @@ MESSAGE_LINES = 8
 
 
 def read(section: Section) -> list[Reading]:
+    spans = [one.span for one, _ in _errors(section.lines)]
+    section = section._replace(lines=list(_rendered(section.lines)))
     found = list(_errors(section.lines))
     request = cargo.request_of(section)
     sources = (one.path for one, _ in found if one.path.endswith(".rs"))
@@ -33,7 +38,17 @@ def read(section: Section) -> list[Reading]:
         diagnostic("rustc", section if one.path.endswith(".toml") else workspace, one, gist) for one, gist in found
     ]
     run = Compiled(section, request, workspace.folder, failures)
-    return [Reading(failures, [one.span for one, _ in found], unlisted=gone_if(run.got_past, failures), red=run.broken)]
+    return [Reading(failures, spans, unlisted=gone_if(run.got_past, failures), red=run.broken)]
+
+
+def _rendered(lines: Sequence[str]) -> Iterator[str]:
+    """The usual text of each JSON message. It is picked out, as a long line is cut and does not parse."""
+    for line in lines:
+        text = _RENDERED.search(line) if line.startswith('{"reason":"compiler-message"') else None
+        try:
+            yield from screen.decode(json.loads(text[1]).encode()).split("\n") if text else [line]
+        except ValueError:
+            yield line
 
 
 def _errors(lines: Sequence[str]) -> Iterator[tuple[Located, str | None]]:
