@@ -289,3 +289,9 @@ def test_a_lesson_is_found_by_the_error_that_it_quotes(lesson, failure, look_ali
     assert found(asking(failure), memory(text=lesson)) == ["m1"]
     assert is_indexed(asking(failure), memory(text=lesson))
     assert found(asking(look_alike), memory(text=lesson)) == []
+
+
+def test_a_name_that_a_library_misses_is_not_the_projects_file():
+    error = "TypeError: Client.__init__() got an unexpected keyword argument 'app'"
+    failure = python(error, ".venv/lib/python3.12/site-packages/starlette/testclient.py")
+    assert found(asking(failure._replace(files=("app.py",))), memory(failure)) == ["m1"]

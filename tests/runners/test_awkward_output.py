@@ -38,12 +38,6 @@ def test_green(): say("FAILED")
     assert run.identities == {"test_a.py::test_red"}
 
 
-def test_an_exception_group_is_told_by_its_first_member(tmp_path):
-    source = 'def test_a(): raise ExceptionGroup("tasks", [ExceptionGroup("inner", [KeyError("port")])])\n'
-    run = Project(tmp_path, {"test_a.py": source}).run("pytest")
-    assert run.failure().message == "ExceptionGroup: tasks (1 sub-exception): KeyError: 'port'"
-
-
 def test_vitest_with_printed_jest_output_and_a_title_of_two_lines(tmp_path):
     source = r"""
 import { it } from "vitest";

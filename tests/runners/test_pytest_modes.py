@@ -3,6 +3,7 @@
 import pytest
 
 from tests.runners.real import Project
+from wevibe_shell.memory.signature import signature_of
 from wevibe_shell.runners.model import Invocation
 from wevibe_shell.runners.reading import read_output
 
@@ -43,3 +44,39 @@ def test_every_report_style_gives_the_same_failures(tmp_path, options):
     if "no" not in options:
         assert run.failure("test_b.py").message == "AssertionError: assert 'b' == 'B'"
         assert run.failure("fake_end").message.startswith("ExceptionGroup: several")
+
+
+GROUPS = """
+def fail(error):
+    raise error
+def test_nested():
+    try:
+        fail({})
+    except Exception as error:
+        raise ExceptionGroup("tasks", [ExceptionGroup("inner", [error]), OSError("second")]) from None
+if __name__ == "__main__":
+    test_nested()
+"""
+
+
+@pytest.mark.parametrize("command", ["pytest", "pytest --tb=short", "python test_a.py"])
+def test_a_group_of_exceptions_is_known_by_its_first_member(tmp_path, command):
+    def failure_of(error):
+        return Project(tmp_path, {"test_a.py": GROUPS.format(error)}).run(command).failure()
+
+    locked, closed = failure_of("OSError('the pool is locked')"), failure_of("OSError('the pool is closed')")
+    assert locked.message == "ExceptionGroup: tasks (2 sub-exceptions): OSError: the pool is locked"
+    assert signature_of(locked, "").summary == "OSError: the pool is locked"
+    assert signature_of(locked, "").digest != signature_of(closed, "").digest
+
+
+def test_a_failure_whose_file_is_not_shown_does_not_pass_under_another_key(tmp_path):
+    files = {
+        "conftest.py": "import pytest\n@pytest.fixture\ndef client():\n    raise OSError('down')\n",
+        "test_a.py": "def test_one(client): pass\n",
+        "test_b.py": "def test_two(): pass\n",
+    }
+    project = Project(tmp_path, files)
+    unnamed, named = project.run("pytest -q -rN"), project.run("pytest -q")
+    assert (unnamed.identities, named.identities) == ({"::test_one"}, {"test_a.py::test_one"})
+    assert named.on(unnamed) == unnamed.on(named) == "unknown"

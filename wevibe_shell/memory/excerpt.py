@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wevibe_shell.memory.sentences import is_compiler_code
-from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.model import GROUP_PREFIX, Failure
 
 MAX_LINE = 400
 MAX_EXCERPT = 900
@@ -18,7 +18,7 @@ JSON_MESSAGE = r'(?m)^ *"message": "(.*)",?$'
 
 
 def excerpt_of(failure: Failure) -> str:
-    first = failure.message.strip().partition("\n")[0][:MAX_LINE]
+    first = re.sub(GROUP_PREFIX, "", failure.message.strip().partition("\n")[0])[:MAX_LINE]
     lines = failure.detail.splitlines()
     is_rustc = any(line.lstrip().startswith("--> ") and ".rs:" in line for line in lines[:4])
     rest = list(_compiler_notes(lines) if is_rustc else _continuation(first, lines))

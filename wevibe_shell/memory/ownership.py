@@ -28,7 +28,9 @@ def portable(missing: Missing, evidence: Evidence) -> Missing | None:
     else:
         # A project's class may well lack `push` or `get`, but hardly `mockReturnValue`.
         public = missing.name in names.members and is_compound(missing.name) and bool(evidence.site)
-    if {missing.name.lower(), root.lower()} & set(evidence.files.split()) and not public:
+    # What a library misses in its own call is not the project's, though a file there may have the same name.
+    own = {root.lower()} if evidence.site == "library" else {missing.name.lower(), root.lower()}
+    if own & set(evidence.files.split()) and not public:
         return None
     # Work that is written test first fails in the test itself, or does not compile.
     return missing if public or evidence.site in ("project", "library") else None

@@ -25,6 +25,7 @@ NO_CAUSE = (
     r"(?i)not (?:yet )?implemented|todo\b|unimplemented|cannot find symbol"
     r"|invalid syntax|expression expected|expected ['`]\W['`]|'\W' (?:expected|was never closed)"
     r"|test failed|.*\bexit(?:ed)? (?:with )?(?:status|code)|.*\b\d+ (?:pass|fail)(?:ed|ing)\b|\W*\d+ problems"
+    r"|.*\(\d+ sub-exceptions?\)$"
 )
 # In a message that says this, the name is the cause.
 ABSENT = (

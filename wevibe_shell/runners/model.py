@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+GROUP_PREFIX = r"^.*? sub-exceptions?\): "  # in a message, what stands before the first member of an exception group
 WHOLE_COMMAND = "command"
 
 Verdict = Literal["passed", "skipped", "unknown"]

@@ -16,7 +16,11 @@ def from_root(printed: str, root: str, folder: str = "") -> str:
 
 def is_project_file(path: str) -> bool:
     """Whether a path from `from_root` is the project's own, and not a library's or a name such as <string>."""
-    return bool(path) and path[0] != "/" and "<" not in path and INSTALLED.isdisjoint(path.split("/"))
+    return bool(path) and path[0] != "/" and "<" not in path and not is_installed(path)
+
+
+def is_installed(path: str) -> bool:
+    return not INSTALLED.isdisjoint(path.split("/"))
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -57,7 +57,7 @@ def whole_command_failure(sections: Sequence[Section], invocation: Invocation) -
     return Failure(
         WHOLE_COMMAND,
         identity_of(invocation),
-        f"exit status {invocation.exit_code}" if index is None else lines[index].strip("=! \t"),
+        f"exit status {invocation.exit_code}" if index is None else re.sub(r"^E {2,}", "", lines[index]).strip("=! \t"),
         detail,
         files=sections[0].project_files(re.findall(_PLACE, detail)),
         folder=invocation.folder,

@@ -1,9 +1,10 @@
 """A Python program that died. The identity is the exception's type and the project's innermost function."""
 
+import re
 from collections.abc import Sequence
 
 from wevibe_shell.runners import paths
-from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.model import GROUP_PREFIX, Failure
 from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.python.tracebacks import read_traceback
 
@@ -20,7 +21,8 @@ def read(section: Section) -> list[Reading]:
     error = read_traceback(lines)
     if error.message.startswith("KeyboardInterrupt"):
         return [Reading(interrupted=True)]
-    end = next((index for index, line in enumerate(lines) if line.endswith(error.message)), 0)
+    said = re.sub(GROUP_PREFIX, "", error.message)
+    end = next((index for index, line in enumerate(lines) if line.endswith(said)), 0)
     trailing = sum(1 for line in lines[end + 1 :] if line[:1].strip())
     if not error.frames or (section.invocation.exit_code is None and trailing > TRAILING_LINES):
         return []

@@ -69,6 +69,8 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
         ran,
         _file_counts(parts, found, totals, base),
         failing=frozenset(_rooted(item.node, base) for item in found if not item.subtest),
+        failing_names=frozenset(item.node.partition("::")[2] for item in found if not item.subtest),
+        unplaced=frozenset(item.node.partition("::")[2] for item in found if item.guessed),
         unloaded=frozenset(failure.identity for failure in failures if failure.name is None),
     )
     return reading._replace(failures=[_counted(one, finished) for one in failures], unlisted=finished.verdict)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from wevibe_shell.runners import paths
 from wevibe_shell.runners.python.pytest_errors import read_error
 from wevibe_shell.runners.python.pytest_report import Block, Outcome, Parts, title_of
 
@@ -19,6 +20,7 @@ class Found(NamedTuple):
     phase: str
     block: Block | None
     message: str = ""  # from the summary, which cuts it to the terminal's width
+    guessed: bool = False  # whether the node's file is
 
 
 def name_failures(parts: Parts, totals: dict[str, int] | None, only_file: Callable[[], str]) -> list[Found]:
@@ -57,10 +59,11 @@ def _of_one_kind(
         files = [""] * len(drawn)
     previous = ""
     for block, known in zip(drawn, files, strict=True):
-        file = known or _guess_file(block, parts, previous) or only_file()
+        shown = known or _file_shown(block, parts)
+        file = shown or previous or _first_own_frame(block) or only_file()
         previous = file if is_test_file(file) else ""
         if id(block) not in used:
-            named.append(_from_block(block, file))
+            named.append(_from_block(block, file)._replace(guessed=not shown))
     return named
 
 
@@ -106,19 +109,21 @@ def _from_block(block: Block, file: str) -> Found:
     return Found(f"{file}::{names}{title[2] or ''}", title[3] or "", block.phase, block)
 
 
-def _guess_file(block: Block, parts: Parts, previous: str) -> str:
-    """The file of a test that only its block names. Failing any sign, it is that of the block before."""
+def _file_shown(block: Block, parts: Parts) -> str:
+    """The file of a test that only its block names."""
     if len(parts.marks) == 1 and "" not in parts.marks:
         return next(iter(parts.marks))
     frames = read_error(block.lines).frames
     if _is_doctest(block):
         return frames[-1].path if frames else ""
     name = block.title.partition("[")[0].rpartition(".")[2]
-    tests = [frame for frame in frames if is_test_file(frame.path)]
-    likely = [frame for frame in tests if frame.function == name] or tests
-    if likely or previous:
-        return likely[0].path if likely else previous
-    return frames[0].path if frames and block.phase == "call" else ""
+    tests = [frame for frame in frames if is_test_file(frame.path) and not paths.is_installed(frame.path)]
+    return next((frame.path for frame in tests if frame.function == name), tests[0].path if tests else "")
+
+
+def _first_own_frame(block: Block) -> str:
+    frames = read_error(block.lines).frames
+    return frames[0].path if frames and block.phase == "call" and not paths.is_installed(frames[0].path) else ""
 
 
 def _is_doctest(block: Block) -> bool:

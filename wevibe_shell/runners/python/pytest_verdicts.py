@@ -24,13 +24,15 @@ class Finished(NamedTuple):
     ran: int
     files: dict[str, FileCount] | None  # None when the progress does not name files
     failing: frozenset[str]  # the nodes that fail now, without their subtests
+    failing_names: frozenset[str]  # the same, without their files
+    unplaced: frozenset[str]  # those of these names whose file is a guess
     unloaded: frozenset[str]  # the files and folders that could not be collected
 
     def verdict(self, failure: Failure, earlier: Invocation) -> Verdict:
         if failure.name is None:
             return self._on_loading(failure, earlier)
         node = node_of(failure)
-        if self.unloaded or node in self.failing or (self.selection and not self.selection.runs_tests):
+        if self.unloaded or self._may_fail(failure) or (self.selection and not self.selection.runs_tests):
             return "unknown"
         repeated = self._repeats(failure, earlier) and (self.selection is None or self.selection.foreseeable)
         count = None if self.files is None else self.files.get(failure.file or "", FileCount(0, 0))
@@ -49,6 +51,13 @@ class Finished(NamedTuple):
         if self.totals.get("deselected"):
             return False
         return chosen is None or (chosen.reaches(file) and not chosen.last_failed)
+
+    def _may_fail(self, failure: Failure) -> bool:
+        """Where a report names no files, that of a test with no frame of its own is a guess, now or earlier."""
+        node = node_of(failure)
+        names = node.partition("::")[2]
+        guessed_then = failure.line is None and failure.ran_in_file is None
+        return node in self.failing or names in self.unplaced or (guessed_then and names in self.failing_names)
 
     def _repeats(self, failure: Failure, earlier: Invocation) -> bool:
         """A script may run pytest twice, and stop before the run that had the failure."""

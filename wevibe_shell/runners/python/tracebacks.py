@@ -8,8 +8,6 @@ from wevibe_shell.runners.protocol import DETAIL_LIMIT, detail_of
 
 _FRAME = re.compile(r'[ |]*File "([^"]+)", line (\d+)(?:, in (.+))?')
 _GROUP_START = "+ Exception Group Traceback"
-_MEMBER = re.compile(r" {4,}\| ([\w.]+(?:: .*)?)$")
-GROUP_LINES = 400
 ERROR_LIMIT = DETAIL_LIMIT * 2 // 3  # a long message leaves room for the frames that raised it
 
 
@@ -42,15 +40,23 @@ def read_traceback(lines: Sequence[str]) -> Traceback:
     if error is None:
         error = next((index for index, line in enumerate(lines) if line), 0)
     message = lines[error].removeprefix("  | ").strip() if lines else ""
-    if in_group and (member := _first_member(lines[error + 1 : error + GROUP_LINES])):
-        message += f": {member}"  # a task group's own message is the same whatever went wrong
+    if in_group and (member := _first_member(lines[error:])):
+        inner = read_traceback(member)
+        return Traceback(f"{message}: {inner.message}", frames + inner.frames, inner.detail)
     return Traceback(message, frames, around_error(lines, error))
 
 
-def _first_member(lines: Sequence[str]) -> str | None:
-    """The first exception in a group that is no group itself."""
-    members = (member[1] for member in map(_MEMBER.match, lines) if member)
-    return next((member for member in members if not member.endswith(("sub-exception)", "sub-exceptions)"))), None)
+def _first_member(lines: Sequence[str]) -> list[str]:
+    """A group only says how many errors it holds. These are the lines of the first, however deeply it is nested."""
+    member: list[str] | None = None
+    for line in map(str.lstrip, lines):
+        if line.startswith("+-+-"):
+            member = []
+        elif line.startswith("+-"):
+            break
+        elif member is not None:
+            member.append(line[2:])
+    return member or []
 
 
 def around_error(lines: Sequence[str], error: int) -> str:
