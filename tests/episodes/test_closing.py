@@ -283,3 +283,15 @@ def test_cargos_colours_under_tmux(world):
     project = world.project("app", files)
     project.terminal("cargo", "test", env={"TERM": "screen-256color"}).finish()
     assert project.episodes() == ["fails"]
+
+
+def test_a_compile_error_closes_in_a_crate_with_no_tests(world):
+    need("cargo")
+    manifest = '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n'
+    source = "pub fn size(v: Vec<u8>) -> usize { let w = v; w.len() + v.len() }\n"
+    project = world.project("crate", {"Cargo.toml": manifest, ".gitignore": "target\n", "src/lib.rs": source})
+    project.red("cargo", "test")
+    project.replace("src/lib.rs", "w = v;", "w = v.clone();")
+    project.green("cargo", "test")
+    (memory,) = project.memories()
+    assert memory["text"].startswith("Error: E0382: borrow of moved value") and project.episodes() == []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.diff import FileDiff, with_renames
 from wevibe_shell.episodes.model import Episode, title_of
+from wevibe_shell.memory.excerpt import excerpt_of
 from wevibe_shell.memory.model import MAX_TEXT
 from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.project.files import is_lock_file, is_manifest
@@ -79,8 +80,9 @@ def write_up(episode: Episode, fix: Fix) -> str | None:
 def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
     failure = episode.failure
     tool = "" if failure.runner == WHOLE_COMMAND else f" ({failure.runner})"
+    error = one_line(excerpt_of(failure).partition("\n")[0], 300)
     lines = [
-        f"Error: {one_line(failure.message, 300).removeprefix('Error: ')}",
+        f"Error: {re.sub('^Error:? ', '', error)}",
         f"In: {one_line(title_of(failure), 160)}{tool}",
         "Fix:",
         *fix.steps,

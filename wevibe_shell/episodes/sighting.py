@@ -52,7 +52,7 @@ class Sighting:
             return "the latest command was not found"
         if self.interrupted and not self.report.watch:
             return "the latest run was interrupted"
-        return "the latest run had no tests" if self.report.ran_nothing else None
+        return "the latest run had no tests" if self.report.ran_nothing and self.report.failures else None
 
     def _not_found(self) -> bool:
         """Where a pipe hid the exit status, the shell's own words tell."""

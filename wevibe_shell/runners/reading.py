@@ -55,6 +55,8 @@ class Report:
         """Whether this run shows that a failure, last seen in the run `earlier`, ran and passed."""
         if self._truncated or (self.interrupted and not self.watch):
             return "unknown"
+        if self.ran_nothing and failure.runner not in _SILENT:  # It may still have compiled the code.
+            return "unknown"
         if (failure.runner, failure.identity) in self._listed or drops_environment(self._invocation.argv, earlier.argv):
             return "unknown"
         green = self._invocation.exit_code == 0 and not self.failures
