@@ -74,6 +74,18 @@ def test_a_whole_command_failure_gives_the_cause_and_passes_only_for_the_same_co
     assert [read_output(b"", one).verdict(failure, red) for one in later] == ["passed", *["unknown"] * 3]
 
 
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("# throws an error\nok 1 no error\nnot ok 2 should be equal\n# fail  1\n", "not ok 2 should be equal"),
+        ("  ✔ cannot be empty\nthe port is missing\n", "the port is missing"),
+        ("F\nE   TypeError: no app\n", "TypeError: no app"),
+    ],
+)
+def test_a_whole_command_failure_is_not_named_after_a_test_that_passes(output, message):
+    assert [failure.message for failure in read_output(output.encode(), run("./check", 1)).failures] == [message]
+
+
 def test_several_tools_in_one_run_are_all_read():
     cases = [BY_NAME[name] for name in ("ruff-default", "mypy-default", "pytest-noisy-s", "unittest-default")]
     together = read_output(b"".join(case.output for case in cases), Invocation(("make",), 2, "/home/dev/billing"))

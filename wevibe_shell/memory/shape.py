@@ -15,7 +15,7 @@ from wevibe_shell.memory.words import GRAMMAR
 ASSERTION = (
     r"(?i)^(?:assert(?:ion)?\b|expect\(|expected .*to |the expression evaluated|snapshot|did not |missing expected )"
     r"|\bexpected\b.*\b(?:got|but was|actual)\b|\bwant\b|not equal:|failed asserting"
-    r"|did not panic|unable to find an? (?:\w+ )?element"
+    r"|^not ok |did not panic|unable to find an? (?:\w+ )?element"
 )
 COMPARISON = r"^$|^assert|are (?:different|not )|Not equal"
 OPERATOR = r" (?:[=!<>]=|[<>]|not in|in|is not|is|not) |\.to[A-Z]\w+"

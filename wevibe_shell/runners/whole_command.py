@@ -18,10 +18,12 @@ _RELAYED = re.compile(
     r"error: could not compile|error: (?:doc)?test (?:run )?failed|collect2: |(?:ERROR: )?usage: |"
     r"ninja: build stopped|[=!_-]{3,}$"
 )
+# A test that passes may have any word in its title, and TAP prints titles as comments.
+_TITLE = re.compile(r"ok \d|\s*[✓✔√] |# (?!fail|Fatal)")
 # From the most telling to the least.
 _CAUSES = (
     r"^(?:INTERNALERROR> |E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: \S|"
-    r"undefined (?:reference|symbol)|panicked at|\(signal: \d",
+    r"undefined (?:reference|symbol)|panicked at|\(signal: \d|^not ok \d",
     r"(?i)\b(?:error|fatal)\b(?:\[\w+\])?[:!]|^npm (?:error|ERR!) |\bERR_[A-Z]|\*\*\* ",
     r"(?i)not found|no such|cannot|can't|could not|couldn't|unable to|denied|refused|no tests?\b|segmentation fault",
     r"(?i)\b(?:error|fail|invalid|missing|unknown|too many|abort)",
@@ -65,7 +67,9 @@ def whole_command_failure(sections: Sequence[Section], invocation: Invocation) -
 
 
 def _most_telling(lines: list[str]) -> int | None:
-    own = [index for index, line in enumerate(lines) if not _RELAYED.match(line) and _WORD.search(line)]
+    own = [
+        at for at, line in enumerate(lines) if _WORD.search(line) and not (_RELAYED.match(line) or _TITLE.match(line))
+    ]
     for cause in _CAUSES:
         search = re.compile(cause).search
         for index in own:
