@@ -27,6 +27,7 @@ def unsatisfied(owner, trait):
 
 
 SAME_CAUSE = [
+    (python("error: unrecognized arguments: --cov=shop"), python("error: unrecognized arguments: --cov=src/app")),
     (LOCKED, python("sqlalchemy.exc.OperationalError: (sqlite3.OperationalError) database is locked")),
     (python("OperationalError: no such table: users"), python("OperationalError: no such table: orders")),
     (python("ValueError: too many values (expected 2)"), python("ValueError: too many values (expected 5)")),

@@ -22,7 +22,7 @@ _RELAYED = re.compile(
 _TITLE = re.compile(r"ok \d|\s*[✓✔√] |# (?!fail|Fatal)")
 # From the most telling to the least.
 _CAUSES = (
-    r"^(?:INTERNALERROR> |E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: \S|"
+    r"^(?:INTERNALERROR> |E? +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?: \S|"
     r"undefined (?:reference|symbol)|panicked at|\(signal: \d|^not ok \d",
     r"(?i)\b(?:error|fatal)\b(?:\[\w+\])?[:!]|^npm (?:error|ERR!) |\bERR_[A-Z]|\*\*\* ",
     r"(?i)not found|no such|cannot|can't|could not|couldn't|unable to|denied|refused|no tests?\b|segmentation fault",
