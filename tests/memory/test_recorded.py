@@ -6,12 +6,18 @@ import sys
 
 from tests.tools import CHECKOUT
 
+# The least hits and the most false alarms, in percent. The third set's tasks are known to miss the aim of 5.
+BOUNDS = {
+    "failure": {"first": (90, 2), "second": (85, 2), "third": (80, 2)},
+    "task": {"first": (12, 5), "second": (12, 5), "third": (12, 9)},
+}
+
 
 def test_the_recorded_causes_are_found_and_their_look_alikes_are_not(tmp_path):
     benchmark = [sys.executable, str(CHECKOUT / "benchmarks" / "recall.py"), "--among", "300"]
     report = subprocess.run(benchmark, env={"HOME": str(tmp_path)}, capture_output=True, text=True, check=True).stdout
-    rates = re.findall(r"(failure|task) queries: (\d+)% hit, ([\d.]+)% false", report)
+    rates = re.findall(r"(\w+)\.jsonl .*, (\w+) queries: (\d+)% hit, ([\d.]+)% false", report)
     assert len(rates) == 6
-    for kind, hit, false in rates:
-        assert int(hit) >= {"failure": 80, "task": 10}[kind], report
-        assert float(false) <= {"failure": 2, "task": 10}[kind], report
+    for name, kind, hit, false in rates:
+        least_hits, most_false = BOUNDS[kind][name]
+        assert int(hit) >= least_hits and float(false) <= most_false, report

@@ -113,3 +113,9 @@ test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; 
 """
     (failure,) = read_output(output, Invocation(("cargo", "test", "--", "--nocapture"), 101, "/ledger")).failures
     assert failure.message == "assertion failed: list.is_empty()"
+
+
+def test_clippy_and_rustc_give_one_key_to_an_error_that_names_a_type(tmp_path):
+    need("cargo-clippy")
+    project = Project(tmp_path, {"Cargo.toml": MANIFEST, "src/lib.rs": "pub fn f() -> u8 { Some(1u8)? }\n"})
+    assert project.run("cargo clippy").failure("E0277").identity == project.run("cargo check").failure("E0277").identity

@@ -80,3 +80,9 @@ def test_a_failure_whose_file_is_not_shown_does_not_pass_under_another_key(tmp_p
     unnamed, named = project.run("pytest -q -rN"), project.run("pytest -q")
     assert (unnamed.identities, named.identities) == ({"::test_one"}, {"test_a.py::test_one"})
     assert named.on(unnamed) == unnamed.on(named) == "unknown"
+
+
+def test_one_line_a_failure_still_shows_where_it_was_raised(tmp_path):
+    files = {"test_a.py": "import app\ndef test_a(): app.load()\n", "app.py": "def load(): return {}.iteritems()\n"}
+    short, full = (Project(tmp_path, files).run(f"pytest {option}").failure() for option in ("--tb=line", ""))
+    assert signature_of(short, "") == signature_of(full, "")

@@ -49,14 +49,17 @@ def _reading(section: Section, run: MochaRun) -> Reading:
             cases.append(_case(failed, place, section))
         titles.add(failed.title)
     hooks = [case for case in cases if case.name is None]
+    chosen = selection_of("mocha", section)
+    if chosen and "--dry-run" in chosen.options and not cases:  # It ticks off every test, and runs none.
+        return Reading(spans=[run.span], ran_nothing=True)
     outcome = Outcome(
         section,
-        selection_of("mocha", section),
+        chosen,
         Count(run.passing + len(cases) - len(hooks), run.pending),
         finished=len(run.failed) >= run.failing,
         places={},
-        passed=frozenset(identity_of("", title) for title in run.passed),
-        skipped=frozenset(identity_of("", title) for title in run.skipped),
+        passed=frozenset(identity_of("", _plain(title)) for title in run.passed),
+        skipped=frozenset(identity_of("", _plain(title)) for title in run.skipped),
         all_names=run.names,
         broken=frozenset(identity_of(place, _HOOK.split(case.title)[0].rstrip()) for case in hooks),
         may_have_stopped=run.failing > 0,
@@ -70,8 +73,15 @@ def _case(failed: Failed, place: str, section: Section) -> Case:
     if hook := _HOOK.search(failed.title):
         # A hook is named after the test that it ran for, which changes with the selection.
         target = _HOOK_TARGET.search(failed.title, hook.end())
-        return Case(place, failed.title[: target.start() if target else None], None, file, failed.error, failed.title)
-    return Case(place, failed.title, failed.name, file, failed.error)
+        return Case(
+            place, _plain(failed.title[: target.start() if target else None]), None, file, failed.error, failed.title
+        )
+    return Case(place, _plain(failed.title), failed.name, file, failed.error, failed.title)
+
+
+def _plain(title: str) -> str:
+    """The tap reporter drops `#`, and the others differ in the spaces that they keep."""
+    return " ".join(title.replace("#", "").split())
 
 
 def _file_of(failed: Failed) -> str | None:

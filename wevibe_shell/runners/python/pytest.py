@@ -12,7 +12,7 @@ from wevibe_shell.runners.python.pytest_failures import Found, name_failures
 from wevibe_shell.runners.python.pytest_report import Parts, split_run
 from wevibe_shell.runners.python.pytest_runs import Run, find_runs
 from wevibe_shell.runners.python.pytest_selection import Selection, read_selection
-from wevibe_shell.runners.python.pytest_verdicts import FileCount, Finished
+from wevibe_shell.runners.python.pytest_verdicts import FileCount, Finished, unquoted
 from wevibe_shell.runners.python.tracebacks import Traceback
 
 _CONFTEST = re.compile(r"\w+ while loading conftest '(.+)'\.$")
@@ -68,7 +68,10 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
         totals,
         ran,
         _file_counts(parts, found, totals, base),
-        failing=frozenset(_rooted(item.node, base) for item in found if not item.subtest),
+        failing=frozenset(
+            unquoted(f"{_rooted(it.node, base)}\t{it.subtest}") if it.subtest else _rooted(it.node, base)
+            for it in found
+        ),
         failing_names=frozenset(item.node.partition("::")[2] for item in found if not item.subtest),
         unplaced=frozenset(item.node.partition("::")[2] for item in found if item.guessed),
         unloaded=frozenset(failure.identity for failure in failures if failure.name is None),
@@ -120,7 +123,7 @@ def _only_has_failed_subtests(item: Found) -> bool:
 
 
 def _failure(item: Found, section: Section, position: str) -> Failure:
-    error = read_error(item.block.lines) if item.block else Traceback(item.message, [], item.message)
+    error = read_error(item.block.lines) if item.block else Traceback(item.message, [], item.place + item.message)
     files = section.project_files(frame.path for frame in error.frames[::-1])
     node = _rooted(item.node, section)
     if item.node in ("", "test session"):  # before pytest 8, the name for a conftest.py that fails in a subfolder

@@ -20,6 +20,7 @@ class Found(NamedTuple):
     phase: str
     block: Block | None
     message: str = ""  # from the summary, which cuts it to the terminal's width
+    place: str = ""  # where it was raised, if there is no block
     guessed: bool = False  # whether the node's file is
 
 
@@ -67,13 +68,14 @@ def _of_one_kind(
     return named
 
 
-def _with_whole_messages(listed: list[Found], crash_lines: list[str]) -> list[Found]:
+def _with_whole_messages(listed: list[Found], crash_lines: list[tuple[str, str]]) -> list[Found]:
     """--tb=line prints no blocks, but one line a failure, in the summary's order."""
-    rest = crash_lines[::-1]
-    return [
-        item._replace(message=rest.pop()) if rest and rest[-1].startswith(item.message.removesuffix("...")) else item
-        for item in listed
-    ]
+    rest, whole = crash_lines[::-1], []
+    for item in listed:
+        fits = rest and rest[-1][1].startswith(item.message.removesuffix("..."))
+        place, message = rest.pop() if fits else ("", item.message)
+        whole.append(item._replace(message=message, place=place))
+    return whole
 
 
 def _pair(outcomes: list[Outcome], blocks: list[Block]) -> Iterator[Found]:

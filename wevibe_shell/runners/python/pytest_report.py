@@ -18,7 +18,7 @@ _MARKS = re.compile(r"(?:([^\s:][^:]*?\.\w+) )?([.FEsxXRu,y-]+)(?: +\[ *[\d%/]+\
 _XDIST_GROUP = re.compile(r"(^[^\[ ]+|\])@[\w.-]+(?= - |$)")
 _ID_END = re.compile(r"\](?: - |$)")
 _MESSAGE = re.compile(r" - (?:assert |[\w.]+(?:[:(]| \w|$)|\[XPASS)|$")
-_CRASH_LINE = re.compile(r"/[^:]+:\d+: (.+)")
+_CRASH_LINE = re.compile(r"(/[^:]+:\d+: )(.+)")
 
 
 class Outcome(NamedTuple):
@@ -45,7 +45,7 @@ class Parts(NamedTuple):
     marks: dict[str, str]  # each file's progress letters; a quiet run has them under ""
     blocks: list[Block]
     summary: list[Outcome]
-    crash_lines: list[str]  # with --tb=line, the message of each failure
+    crash_lines: list[tuple[str, str]]  # with --tb=line, where each failure was raised, and its message
     stops: list[str]  # the lines between exclamation marks
 
 
@@ -62,7 +62,7 @@ def split_run(lines: Sequence[str]) -> Parts:
         _read_marks(progress),
         blocks,
         [outcome for line in closing if summaries and (outcome := _summary_line(line))],
-        [crash[1] for line in unheaded if (crash := _CRASH_LINE.match(line))],
+        [(crash[1], crash[2]) for line in unheaded if (crash := _CRASH_LINE.match(line))],
         [line.strip("! ") for line in (*closing, *lines[-60:]) if line.startswith("!") and line.endswith("!")],
     )
 

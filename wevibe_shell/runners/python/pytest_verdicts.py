@@ -23,8 +23,8 @@ class Finished(NamedTuple):
     totals: dict[str, int]
     ran: int
     files: dict[str, FileCount] | None  # None when the progress does not name files
-    failing: frozenset[str]  # the nodes that fail now, without their subtests
-    failing_names: frozenset[str]  # the same, without their files
+    failing: frozenset[str]  # the nodes that fail now, and the identities of failing subtests, unquoted
+    failing_names: frozenset[str]  # those nodes without their files
     unplaced: frozenset[str]  # those of these names whose file is a guess
     unloaded: frozenset[str]  # the files and folders that could not be collected
 
@@ -36,7 +36,7 @@ class Finished(NamedTuple):
             return "unknown"
         repeated = self._repeats(failure, earlier) and (self.selection is None or self.selection.foreseeable)
         count = None if self.files is None else self.files.get(failure.file or "", FileCount(0, 0))
-        if not (repeated or self._selects(node, failure, earlier, count)):
+        if not (repeated or (failure.file and self._selects(node, failure, earlier, count))):
             return "unknown"
         if not self.ran or (count and not count.ran):
             skipped = count.skipped if count else self.totals.get("skipped") or self.totals.get("xfailed")
@@ -56,8 +56,11 @@ class Finished(NamedTuple):
         """Where a report names no files, that of a test with no frame of its own is a guess, now or earlier."""
         node = node_of(failure)
         names = node.partition("::")[2]
-        guessed_then = failure.line is None and failure.ran_in_file is None
-        return node in self.failing or names in self.unplaced or (guessed_then and names in self.failing_names)
+        if node in self.failing or names in self.unplaced or (failure.line is None and names in self.failing_names):
+            return True
+        # --lf does not know of subtests, and xdist quotes their parameters.
+        reruns = self.selection is not None and self.selection.last_failed
+        return node != failure.identity and (reruns or unquoted(failure.identity) in self.failing)
 
     def _repeats(self, failure: Failure, earlier: Invocation) -> bool:
         """A script may run pytest twice, and stop before the run that had the failure."""
@@ -116,6 +119,10 @@ class Finished(NamedTuple):
 def node_of(failure: Failure) -> str:
     """A failure's node id, without its subtest."""
     return failure.identity.partition("\t")[0]
+
+
+def unquoted(identity: str) -> str:
+    return identity.replace("'", "").replace('"', "")
 
 
 def is_doctest(failure: Failure) -> bool:

@@ -23,6 +23,7 @@ _WITH_COLON = (
     r"|use of deprecated .{1,200}?|evaluation panicked): "
 )
 _GIST = re.compile(rf"(?:{_WITH_COLON})?(?:`[^`]*`|[^:`]|:(?! ))*")
+_STD_PATH = re.compile(r"\b(?:std|core|alloc)::(?:[a-z_\d]+::){0,5}(?=[A-Z])")  # clippy prints more of these than rustc
 MESSAGE_LINES = 8
 
 
@@ -35,7 +36,10 @@ def read(section: Section) -> list[Reading]:
     workspace = section._replace(folder=cargo.workspace_folder(section, request, sources))
     # cargo prints a manifest's path itself, relative to the working directory.
     failures = [
-        diagnostic("rustc", section if one.path.endswith(".toml") else workspace, one, gist) for one, gist in found
+        diagnostic(
+            "rustc", section if one.path.endswith(".toml") else workspace, one, _STD_PATH.sub("", gist or one.message)
+        )
+        for one, gist in found
     ]
     run = Compiled(section, request, workspace.folder, failures)
     return [Reading(failures, spans, unlisted=gone_if(run.got_past, failures), red=run.broken)]
