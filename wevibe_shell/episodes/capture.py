@@ -49,6 +49,8 @@ def single_out(failure: Failure, change: Change) -> Fix | None:
             return None
     variables = _variables(failure, change)
     steps = _packages(failure, change) + (variables if len(variables) <= MAX_VARIABLES else [])
+    if diffs and _in_another_environment(change) and not missing_name(failure):
+        steps = []  # Two environments differ in much, and the edit is the likelier cure.
     if diffs or change.same_selection:
         # Dropping the very option that the tool refused only mends a typo.
         steps += [step for step in change.options if step.partition("Ran without ")[2] not in failure.detail.split()]
@@ -95,6 +97,10 @@ def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
 
 def _fits(diffs: list[FileDiff]) -> bool:
     return len(diffs) <= MAX_FILES and sum(diff.size for diff in diffs) <= MAX_LINES
+
+
+def _in_another_environment(change: Change) -> bool:
+    return bool(change.launcher) or not {"VIRTUAL_ENV", "CONDA_PREFIX"}.isdisjoint(change.variables)
 
 
 def _is_named(path: str, failure: Failure) -> bool:

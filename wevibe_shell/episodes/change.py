@@ -20,6 +20,7 @@ class Change:
         self.later = later
         self.edits = edits
         self.same_session = red.session == later.session
+        self.stages: list[Change] = []  # its parts, if other runs came between; filled in when an episode closes
 
     @property
     def swapped(self) -> bool:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from wevibe_shell.episodes.capture import looked_the_same, single_out, write_up
 from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.chores import why_routine
 from wevibe_shell.episodes.model import Episode
 from wevibe_shell.episodes.new_work import is_test_first
 from wevibe_shell.episodes.origin import new_memory
+from wevibe_shell.episodes.stages import deciding_stage
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.memory.signature import Signature, signature_of
 from wevibe_shell.project.project import Project
@@ -26,7 +28,8 @@ def harvest(project: Project, session: Session, closed: list[tuple[Episode, Chan
     memories: list[Memory] = []
     flaky: list[Episode] = []
     note, judged = "edits cannot be seen here", set[str]()
-    for episode, change in closed:
+    # Of those that fail alike, the latest red has the shortest change.
+    for episode, change in sorted(closed, key=lambda pair: -pair[0].last_red):
         if looked_the_same(episode.failure, change):
             flaky.append(episode)
             note = "it passed with no change seen, so it is recorded as flaky"
@@ -39,7 +42,23 @@ def harvest(project: Project, session: Session, closed: list[tuple[Episode, Chan
                     memories.append(result)
                 else:
                     note = result
+    memories = _without_knock_ons(memories)
     return Harvest(memories, flaky, "the fix was kept" if memories else f"nothing was kept: {note}")
+
+
+def _without_knock_ons(memories: list[Memory]) -> list[Memory]:
+    """Where one error names the cause, the assertions that fell with it add nothing."""
+    explained = {memory.fix for memory in memories if memory.signature and not memory.signature.bare}
+    return [
+        memory
+        for memory in memories
+        if not (
+            memory.fix in explained
+            and memory.signature
+            and memory.signature.bare
+            and memory.signature.shape.kind == "assertion"
+        )
+    ]
 
 
 def _capture(
@@ -50,7 +69,10 @@ def _capture(
         return "the change skips, deletes or weakens a test"
     if is_test_first(project.root, episode, change, signature.bare):
         return "a new test met code that was not written yet"
-    fix = single_out(episode.failure, change)
+    if why := why_routine(episode.failure, change, signature.bare):
+        return why
+    stage = deciding_stage(episode.failure, change)
+    fix = stage and single_out(episode.failure, stage)
     text = fix and write_up(episode, fix)
     if not fix or not text:
         return "the fix could not be singled out"

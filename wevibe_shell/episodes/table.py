@@ -10,6 +10,8 @@ from wevibe_shell.project.surroundings import Surroundings
 from wevibe_shell.runners.model import Failure, Invocation
 from wevibe_shell.store.connection import Database
 
+KEPT_SCENES = 8
+
 
 class EpisodeTable:
     def __init__(self, db: Database, root: str) -> None:
@@ -51,6 +53,11 @@ class EpisodeTable:
         number = self.db.execute("SELECT max(id) FROM reds WHERE root = ?", (self.root,)).fetchone()[0]
         return self.red(number)
 
+    def scenes_between(self, first: int, last: int) -> list[Scene]:
+        query = "SELECT id FROM reds WHERE root = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
+        rows = self.db.execute(query, (self.root, first, last, KEPT_SCENES)).fetchall()
+        return [scene for row in reversed(rows) if (scene := self.red(row[0]))]
+
     def red(self, number: int) -> Scene | None:
         row = self.db.execute("SELECT * FROM reds WHERE id = ?", (number,)).fetchone()
         if row is None:
@@ -79,10 +86,12 @@ class EpisodeTable:
         return row[0] if row else None
 
     def drop_unused(self) -> None:
-        """Scenes and copies go as soon as no open episode needs them."""
+        """Scenes and copies go as soon as no open episode needs them: its last red, and the latest that it sat out."""
         dropped = self.db.execute(
-            "DELETE FROM reds WHERE root = ? AND NOT EXISTS (SELECT 1 FROM episodes WHERE last_red = reds.id)",
-            (self.root,),
+            "DELETE FROM reds WHERE root = :root AND NOT EXISTS (SELECT 1 FROM episodes WHERE last_red = reds.id)"
+            " AND id NOT IN (SELECT id FROM reds WHERE root = :root"
+            " AND id > (SELECT min(last_red) FROM episodes WHERE root = :root) ORDER BY id DESC LIMIT :kept)",
+            {"root": self.root, "kept": KEPT_SCENES},
         )
         if dropped.rowcount:
             rows = self.db.execute("SELECT snapshot FROM reds WHERE root = ?", (self.root,))

@@ -1,5 +1,7 @@
 """Moves a worktree's episodes on by one run."""
 
+from itertools import pairwise
+
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.model import Episode, Scene
 from wevibe_shell.episodes.runs import previous_start
@@ -30,14 +32,23 @@ class Tracker:
         table, new = self.table, dict(self.failures)
         if new:
             table.keep_red(self.scene, self.copies)
+        again = []
         for episode in table.open_episodes():
             change = self._change_since(episode.last_red)
             if change.swapped:
                 self.dropped.append(episode)
             elif episode.key in new:
-                self._red_again(episode, new.pop(episode.key), change)
+                again.append((episode, new.pop(episode.key), change))
             elif episode.last_red < self.scene.number:  # A run that started before that red cannot undo it.
                 self._look_for_pass(episode, change)
+        # An edit that mended or moved another failure was meant for that one.
+        progress = bool(self.closed) or not all(_same_error(episode, failure) for episode, failure, _ in again)
+        for episode, failure, change in again:
+            self._red_again(episode, failure, change, progress)
+        for change in {change for _, change in self.closed}:
+            change.stages = self._stages_of(change)
+        if self.closed and not self.failures:  # It sets this fix apart from those of the episodes that stay open.
+            table.keep_red(self.scene, self.copies)
         table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
         quiet_since = previous_start(table.db, table.root, self.scene.number)
         for key, failure in new.items():
@@ -53,11 +64,13 @@ class Tracker:
             return "edits cannot be seen here: this is the home folder, or it has too many files outside git"
         return "there was no edit since the previous red" if self.retried else "it was the first red"
 
-    def _red_again(self, episode: Episode, failure: Failure, change: Change) -> None:
+    def _red_again(self, episode: Episode, failure: Failure, change: Change, progress: bool) -> None:
         attempts = episode.attempts
+        if not change.edits and _is_terser(failure, episode.failure):
+            failure = failure._replace(message=episode.failure.message, detail=episode.failure.detail)
         if not _same_error(episode, failure):
             attempts = ()
-        elif change.edits:
+        elif change.edits and not progress:
             attempts = (*attempts, change.attempt)[-KEPT_ATTEMPTS:]
         episode = episode._replace(
             failure=failure, last_red=self.scene.number, reds=episode.reds + 1, attempts=attempts
@@ -86,13 +99,19 @@ class Tracker:
         if number not in self.changes:
             red = self.table.red(number)
             assert red is not None, "a foreign key keeps it"
-            self.changes[number] = Change(red, self.scene, self._edits_since(red))
+            self.changes[number] = self._change(red, self.scene)
         return self.changes[number]
 
-    def _edits_since(self, red: Scene) -> Edits | None:
-        if red.snapshot is None or self.scene.snapshot is None:
-            return None
-        return Edits(self.sighting.project.worktree, red.snapshot, self.scene.snapshot, self._copy)
+    def _stages_of(self, whole: Change) -> list[Change]:
+        """Reading their diffs now matters: the copies go with the episodes."""
+        between = self.table.scenes_between(whole.red.number, self.scene.number)
+        stages = [self._change(*pair) for pair in pairwise([whole.red, *between, self.scene])] if between else []
+        return [stage for stage in stages if stage.diffs or stage.packages]
+
+    def _change(self, old: Scene, new: Scene) -> Change:
+        if old.snapshot is None or new.snapshot is None:
+            return Change(old, new, None)
+        return Change(old, new, Edits(self.sighting.project.worktree, old.snapshot, new.snapshot, self._copy))
 
     def _copy(self, content_id: str) -> str | None:
         return self.copies[content_id] if content_id in self.copies else self.table.copy(content_id)
@@ -101,3 +120,9 @@ class Tracker:
 def _same_error(episode: Episode, failure: Failure) -> bool:
     before = episode.failure
     return before.message == failure.message or signature_of(before, "").digest == signature_of(failure, "").digest
+
+
+def _is_terser(now: Failure, before: Failure) -> bool:
+    """Whether a reporter such as --tb=no gives the same error cut short, or only says that the test failed."""
+    same = now.message == "failed" or before.message.startswith(now.message.removesuffix("..."))
+    return same and "\n" not in now.detail and "\n" in before.detail

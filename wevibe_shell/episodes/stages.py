@@ -1,0 +1,51 @@
+"""Finds the fix of a failure that sat out other runs, as when many failures are mended one by one. Pure."""
+
+import re
+
+from wevibe_shell.episodes.change import Change
+from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.options import selection
+
+# A shorter line, such as `});`, is found in any traceback.
+MIN_QUOTED = 8
+
+
+def deciding_stage(failure: Failure, whole: Change) -> Change | None:
+    """The part of the change that turned it green; None if that is not clear."""
+    stages = whole.stages
+    if len(stages) <= 1:
+        return whole
+    likely = [stage for stage in stages if _touches(failure, stage, first=stage is stages[0])]
+    if not likely and stages[-1].later is whole.later and _was_picked(failure, stages[-1]):
+        likely = stages[-1:]
+    return likely[0] if len(likely) == 1 and _lasted(likely[0], whole) else None
+
+
+def _touches(failure: Failure, stage: Change, first: bool) -> bool:
+    """Whether it changed a line that the error shows or points at, or a package that its message names."""
+    for diff in stage.diffs:
+        lines = (diff.edit.before or "").split("\n")
+        at = failure.line if first and diff.path == failure.file else None  # Later, the lines may have moved.
+        if at and not set(lines[at - 1 : at]).isdisjoint(diff.removed):
+            return True
+        if any(len(line) >= MIN_QUOTED and line in failure.detail for line in map(str.strip, diff.removed)):
+            return True
+    message = failure.message.lower().replace("_", "-")
+    return any(name in message for name in stage.packages)
+
+
+def _was_picked(failure: Failure, stage: Change) -> bool:
+    """Whether the command turned to this test right after the edit, as `-k NAME` does."""
+    before = selection(stage.red.invocation.argv)
+    filters = [re.split("[ =]", word)[-1] for word in selection(stage.later.invocation.argv) if word not in before]
+    return any(word and word in (failure.test or "") for word in filters)
+
+
+def _lasted(stage: Change, whole: Change) -> bool:
+    """An attempt that a later stage replaced is not the fix."""
+
+    def brought(change: Change) -> set[object]:
+        added = {(diff.path, line) for diff in change.diffs for line in diff.added}
+        return {*added, *(diff.path for diff in change.diffs), *change.packages.values()}
+
+    return brought(stage) <= brought(whole)
