@@ -104,3 +104,14 @@ def test_few_scenes_are_kept_for_an_episode_that_is_never_run_again(app):
     for _ in range(11):
         app.red("sh", "-c", "exit 1")
     assert len(app.world.sql("SELECT id FROM reds")) == 9
+
+
+def test_a_missing_name_finds_its_edit_where_no_source_is_shown(app):
+    app.replace("app.py", "json.dumps(tags)", "json.encode(list(tags))")
+    app.red("pytest", "--tb=line")
+    mend(app, "ratio")
+    app.green("pytest", "-k", "ratio")
+    app.replace("app.py", "json.encode", "json.dumps")
+    app.red("pytest")
+    assert ["json.dumps(list" in memory["text"] for memory in app.memories()] == [False, True]
+    assert "a / b" not in app.memories()[1]["text"]

@@ -49,16 +49,11 @@ def harvest(project: Project, session: Session, closed: list[tuple[Episode, Chan
 def _without_knock_ons(memories: list[Memory]) -> list[Memory]:
     """Where one error names the cause, the assertions that fell with it add nothing."""
     explained = {memory.fix for memory in memories if memory.signature and not memory.signature.bare}
-    return [
-        memory
-        for memory in memories
-        if not (
-            memory.fix in explained
-            and memory.signature
-            and memory.signature.bare
-            and memory.signature.shape.kind == "assertion"
-        )
-    ]
+    return [memory for memory in memories if not (memory.fix in explained and _is_assertion(memory.signature))]
+
+
+def _is_assertion(signature: Signature | None) -> bool:
+    return signature is not None and signature.bare and signature.shape.kind == "assertion"
 
 
 def _capture(

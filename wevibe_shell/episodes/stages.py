@@ -3,6 +3,7 @@
 import re
 
 from wevibe_shell.episodes.change import Change
+from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.options import selection
 
@@ -22,8 +23,11 @@ def deciding_stage(failure: Failure, whole: Change) -> Change | None:
 
 
 def _touches(failure: Failure, stage: Change, first: bool) -> bool:
-    """Whether it changed a line that the error shows or points at, or a package that its message names."""
+    """Whether it changed a line that the error shows or points at, the name that it misses, or a package it names."""
+    missing = missing_name(failure)
     for diff in stage.diffs:
+        if missing and missing in re.findall(r"\w+", "\n".join(diff.added + diff.removed)):
+            return True
         lines = (diff.edit.before or "").split("\n")
         at = failure.line if first and diff.path == failure.file else None  # Later, the lines may have moved.
         if at and not set(lines[at - 1 : at]).isdisjoint(diff.removed):
