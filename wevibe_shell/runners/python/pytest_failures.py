@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from wevibe_shell.runners import paths
-from wevibe_shell.runners.python.pytest_errors import read_error
+from wevibe_shell.runners.python.pytest_files import is_doctest, place_blocks
 from wevibe_shell.runners.python.pytest_report import Block, Outcome, Parts, title_of
 
-_TEST_FILE = re.compile(r"(?:^|/)(?:test_[^/]*|[^/]*_test|tests)\.py$")
 _TITLE = re.compile(r"([^\[ ]+)(\[.*?\])?(?: ([\[(].*[\])]))?$")
 _ORDER = {"call": 0, "collecting": 0, "setup": 1, "teardown": 2}
 
@@ -26,52 +24,44 @@ class Found(NamedTuple):
 
 def name_failures(parts: Parts, totals: dict[str, int] | None, only_file: Callable[[], str]) -> list[Found]:
     """One item for each report that the totals count; a test's own failure comes before its teardown's."""
-    found: list[Found] = []
-    for word, total in (("FAILED", "failed"), ("ERROR", "error")):
-        expected = None if totals is None else totals.get(total, 0) + totals.get(f"subtests {total}", 0)
-        if expected != 0:
-            blocks = [block for block in parts.blocks if (block.phase == "call") == (word == "FAILED")]
-            found += _of_one_kind(word, parts, blocks, expected, only_file)
+    found, failed = _of_one_kind("FAILED", parts, totals)
+    in_error, errors = _of_one_kind("ERROR", parts, totals)
+    found += in_error
+    used = {id(item.block) for item in found}
+    if any(id(block) not in used for block in failed + errors):
+        for block, place in zip(failed + errors, place_blocks(failed, errors, parts, only_file), strict=True):
+            if id(block) not in used:
+                found.append(_from_block(block, place.file)._replace(guessed=place.guessed))
     return sorted(found, key=lambda item: _ORDER[item.phase])
 
 
-def is_test_file(path: str) -> bool:
-    return _TEST_FILE.search(path) is not None
-
-
-def _of_one_kind(
-    word: str, parts: Parts, blocks: list[Block], expected: int | None, only_file: Callable[[], str]
-) -> list[Found]:
+def _of_one_kind(word: str, parts: Parts, totals: dict[str, int] | None) -> tuple[list[Found], list[Block]]:
+    """The reports that the summary or the progress names and, if those are not all, the blocks of this kind."""
+    total = word.lower()
+    expected = None if totals is None else totals.get(total, 0) + totals.get(f"subtests {total}", 0)
+    if expected == 0:
+        return [], []
+    blocks = [block for block in parts.blocks if (block.phase == "call") == (word == "FAILED")]
     listed = list(_pair([one for one in parts.summary if one.word == word], blocks))
     if expected is not None and len(listed) != expected and blocks:  # some of these lines were only printed
         listed = [item for item in listed if item.block]
     if listed and (expected is None or len(listed) >= expected):
-        return _with_whole_messages(listed, parts.crash_lines)
+        return _with_whole_messages(listed, parts.crash_lines), []
     progress = list(_pair([one for one in parts.progress if one.word == word], blocks))
     if len(progress) == expected:
-        return progress
-    named = listed or [item for item in progress if item.block or not blocks]
-    used = {id(item.block) for item in named}
+        return _with_whole_messages(progress, parts.crash_lines if word == "FAILED" else []), []
     drawn = [block for block in blocks if block.well_drawn]
     if expected is not None and len(drawn) > expected:  # a test printed a heading
         drawn = [block for block in drawn if any(block.lines)]
-    files = [file for file, marks in parts.marks.items() for _ in range(marks.count(word[0]))]
-    if len(files) != len(drawn):
-        files = [""] * len(drawn)
-    previous = ""
-    for block, known in zip(drawn, files, strict=True):
-        shown = known or _file_shown(block, parts)
-        file = shown or previous or _first_own_frame(block) or only_file()
-        previous = file if is_test_file(file) else ""
-        if id(block) not in used:
-            named.append(_from_block(block, file)._replace(guessed=not shown))
-    return named
+    return listed or [item for item in progress if item.block or not blocks], drawn
 
 
 def _with_whole_messages(listed: list[Found], crash_lines: list[tuple[str, str]]) -> list[Found]:
     """--tb=line prints no blocks, but one line a failure, in the summary's order."""
     rest, whole = crash_lines[::-1], []
     for item in listed:
+        while rest and not rest[-1][0] and item.message[:1] not in "[":  # pytest 9 prints a strict xfail's line twice
+            rest.pop()
         fits = rest and rest[-1][1].startswith(item.message.removesuffix("..."))
         place, message = rest.pop() if fits else ("", item.message)
         whole.append(item._replace(message=message, place=place))
@@ -107,26 +97,5 @@ def _from_block(block: Block, file: str) -> Found:
     title = _TITLE.match(block.title)
     if block.phase == "collecting" or title is None:
         return Found(block.title, "", block.phase, block)
-    names = title[1] if _is_doctest(block) else title[1].replace(".", "::")
+    names = title[1] if is_doctest(block) else title[1].replace(".", "::")
     return Found(f"{file}::{names}{title[2] or ''}", title[3] or "", block.phase, block)
-
-
-def _file_shown(block: Block, parts: Parts) -> str:
-    """The file of a test that only its block names."""
-    if len(parts.marks) == 1 and "" not in parts.marks:
-        return next(iter(parts.marks))
-    frames = read_error(block.lines).frames
-    if _is_doctest(block):
-        return frames[-1].path if frames else ""
-    name = block.title.partition("[")[0].rpartition(".")[2]
-    tests = [frame for frame in frames if is_test_file(frame.path) and not paths.is_installed(frame.path)]
-    return next((frame.path for frame in tests if frame.function == name), tests[0].path if tests else "")
-
-
-def _first_own_frame(block: Block) -> str:
-    frames = read_error(block.lines).frames
-    return frames[0].path if frames and block.phase == "call" and not paths.is_installed(frames[0].path) else ""
-
-
-def _is_doctest(block: Block) -> bool:
-    return any(line.endswith((": DocTestFailure", ": UnexpectedException")) for line in block.lines[-3:])

@@ -15,10 +15,11 @@ _STARTED = re.compile(r"([^\s:][^:]*\.py::[\w:]+(?:\[.*?\])?)(?: |$)")
 _ENDED = re.compile(rf"({_WORDS})(?: \([^()]*\))?(?: +\[ *[\d%/]+\])?$")
 _WORKER = re.compile(rf"\[gw\d+\](?: \[ *[\d%/]+\])? ({_WORDS}) (.+)")
 _MARKS = re.compile(r"(?:([^\s:][^:]*?\.\w+) )?([.FEsxXRu,y-]+)(?: +\[ *[\d%/]+\])?$")
+_FILE_THEN_OUTPUT = re.compile(r"((?:[\w.-]+/)*(?:test_\w+|\w+_test|tests)\.py)(?: |$)")  # with -s
 _XDIST_GROUP = re.compile(r"(^[^\[ ]+|\])@[\w.-]+(?= - |$)")
 _ID_END = re.compile(r"\](?: - |$)")
 _MESSAGE = re.compile(r" - (?:assert |[\w.]+(?:[:(]| \w|$)|\[XPASS)|$")
-_CRASH_LINE = re.compile(r"(/[^:]+:\d+: )(.+)")
+_CRASH_LINE = re.compile(r"(/[^:]+:\d+: |(?=\[XPASS\(strict\)\]))(.+)")
 
 
 class Outcome(NamedTuple):
@@ -127,6 +128,8 @@ def _read_marks(lines: Sequence[str]) -> dict[str, str]:
         if "::" not in line and line[-1:] in ".FEsxX]" and (row := _MARKS.match(line)):
             file = row[1] or file
             marks.setdefault(file, []).append(row[2])
+        elif ".py" in line and (printing := _FILE_THEN_OUTPUT.match(line)):
+            file = printing[1]
     return {file: "".join(rows) for file, rows in marks.items()}
 
 

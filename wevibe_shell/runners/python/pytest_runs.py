@@ -64,6 +64,8 @@ class _Finder:
 
     def _part(self, index: int, kind: str) -> None:
         stack = self.stack
+        if kind == "heading" and self._is_in_message(index):
+            return
         # A nested run may have no last line. It is over when something comes that cannot be its own.
         while len(stack) > 1 and (stack[-1].summary is not None or (kind == "heading" and stack[-1].report is None)):
             self._leave_out(stack.pop().start, index)
@@ -74,6 +76,13 @@ class _Finder:
         run.summary = index if kind == "summary" else None
         if run.report is None and kind not in ("summary", "captured"):
             run.report = index
+
+    def _is_in_message(self, index: int) -> bool:
+        """In CI the summary gives whole messages. A rule in one is narrower than pytest's own."""
+        run = self.stack[-1]
+        if len(self.stack) > 1 or run.summary is None:
+            return False
+        return len(self.lines[index]) < len(self.lines[run.summary if run.report is None else run.report])
 
     def _end(self, index: int, following: tuple[int, str]) -> None:
         stack, line = self.stack, self.lines[index]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wevibe_shell.runners import commands, paths
 from wevibe_shell.runners.model import Failure, Invocation, Verdict
 from wevibe_shell.runners.protocol import Section
-from wevibe_shell.runners.python.pytest_failures import is_test_file
+from wevibe_shell.runners.python.pytest_files import is_test_file
 from wevibe_shell.runners.python.pytest_selection import Selection, keyword_selects, read_selection
 
 
