@@ -6,9 +6,13 @@ from typing import NamedTuple
 SAMPLE = 20_000  # characters from each end of the log that decide whether it has prefixes
 
 _START = r"(?:[^\r]{1,300}\r)??(?:\r|\x1b\[\d?[KG])*"  # a prefix may overwrite a progress line
-_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z"
-# GitHub Actions (also as `gh run view --log` prints it), Jenkins and `docker build`.
-_STAMP = rf"^(?:[^\t\n]{{1,200}}\t[^\t\n]{{1,200}}\t)?\ufeff?(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$)(?:##\[\w+\])?"
+_TIME = r"(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} \d\d )?\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?"
+_GITLAB = r" \d\d[OE](?:\+|(?= |$))"  # the stream, which follows the time
+# GitHub Actions (also as `gh run view --log` prints it), GitLab, Jenkins, `ts` and `docker build`.
+_STAMP = (
+    r"^(?:[^\t\n]{1,200}\t[^\t\n]{1,200}\t)?\ufeff?"
+    rf"(?:{_TIME}{_GITLAB} ?|(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$))(?:##\[\w+\])?"
+)
 _PNPM_PIPED = r"(?ms)\A(?!.*└─ ).*^\S+ [\w:-]+\$ "  # at a terminal it draws boxes instead
 
 
@@ -22,7 +26,9 @@ class Style(NamedTuple):
 
 
 STYLES = (
-    Style(" |", rf"(?P<label>[A-Za-z][\w.-]{{0,80}}) +\|(?: {_TIME})?", r"(?m)^Attaching to \w"),  # docker compose
+    Style(
+        " |", r"(?P<label>[A-Za-z][\w.-]{0,80}) +\|(?: \d{4}-[\d-]{5}T[\d:.]{8,20}Z)?", r"(?m)^Attaching to \w"
+    ),  # docker compose
     Style(":", r"(?P<label>(?P<package>[@\w/][\w./-]{0,80}):[A-Za-z][\w:-]{0,60}):", r": cache (?:miss|hit|bypass)"),
     Style("$ ", r"(?P<label>(?P<folder>[\w.@/-]{1,200}) [\w:-]{1,60})(?::|(?=\$ ))", _PNPM_PIPED, True),
     Style("]:", r"\[(?P<label>(?P<package>[@\w][\w./-]{0,80}))\]:"),  # yarn workspaces foreach
@@ -75,7 +81,9 @@ def _by_label(text: str, prefix: re.Pattern[str]) -> list[Stream]:
     labelled: dict[str, tuple[re.Match[str], list[str]]] = {}
     for line in text.split("\n"):
         if match := prefix.match(line):
-            labelled.setdefault(match["label"], (match, []))[1].append(line[match.end() :])
+            # turbo labels the line again after each carriage return
+            rest = line[match.end() :].replace(f"\r{match['label']}: ", "\r")
+            labelled.setdefault(match["label"], (match, []))[1].append(rest)
         else:
             unlabelled.append(line)
     streams = [Stream("\n".join(unlabelled))]

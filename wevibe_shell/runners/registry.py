@@ -24,7 +24,7 @@ RUNNERS = (
     ),
     Runner("unittest", "python.unittest", "tests", ("-\nRan ",)),
     Runner("cargo-test", "rust.cargo_test", "tests", ("\nrunning ",)),
-    Runner("nextest", "rust.nextest", "tests", ("    Starting ",)),
+    Runner("nextest", "rust.nextest", "tests", ("    Starting ", "     Summary [")),
     Runner(
         "rustc",
         "rust.rustc",

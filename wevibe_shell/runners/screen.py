@@ -3,11 +3,16 @@
 import re
 
 LINE_LIMIT = 8000  # longer lines are cut, which bounds the cost of every pattern
+DISPLAY_ROWS = 100  # no progress display is taller
 
-# Colours, modes, titles, links and character sets: all that neither moves the cursor nor erases.
-_DECORATION = re.compile(r"\x1b(?:\[[0-9;:?<=>]*[ a-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78])")
+# Colours, modes, titles, links, time marks and character sets: all that neither moves the cursor nor erases.
+_DECORATION = re.compile(
+    r"\x1b(?:\[[0-9;:?<=>]*[ a-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|_bk;t=\d+\x07|[()][0-9A-B]|[=>78])"
+)
 _MOVE = re.compile(r"(\r|\x1b\[[0-9;]*[A-Z]|\x1bc?)")
 _VERTICAL = re.compile(r"\x1b\[\d*[ABEFJ]")
+# Before it moves up, nextest's display pads its last line to the terminal's width, which no log states.
+_PADDED = re.compile(r"^([^\r\x1b\n]{19,400} )\x1b\[\d+A\r\x1b\[2K", re.MULTILINE)
 _WIPE = "\r\x1b[K"
 
 
@@ -25,7 +30,7 @@ def replay(text: str) -> list[str]:
     if _WIPE in text and not _VERTICAL.search(text):  # the common progress line, at a fraction of the cost
         lines = [line.rpartition(_WIPE)[2] for line in lines]
     if "\r" in text or "\x1b" in text:
-        screen = _Screen()
+        screen = _Screen(min(map(len, _PADDED.findall(text)), default=None))
         for line in lines:
             screen.print(line)
         lines = screen.rows
@@ -35,7 +40,8 @@ def replay(text: str) -> list[str]:
 class _Screen:
     """Just enough of a terminal for progress displays, which redraw whole lines at the bottom."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int | None) -> None:
+        self.width = width
         self.rows: list[str] = []
         self.row = -1
         self.at_start = True
@@ -55,9 +61,23 @@ class _Screen:
                 self.rows[self.row] = piece if self.at_start else self.rows[self.row][:LINE_LIMIT] + piece
                 self.at_start = False
 
+    def _wrap(self, count: int) -> None:
+        """Breaks the lines that a move up passes as the terminal did, since the move counts its rows."""
+        if not self.width or len(self.rows) - self.row > DISPLAY_ROWS:
+            return
+        at = self.row
+        while at >= 0 and self.row - at <= count:
+            line = self.rows[at]
+            if len(line) > self.width:
+                pieces = [line[start : start + self.width] for start in range(0, len(line), self.width)]
+                self.rows[at : at + 1] = pieces
+                self.row += len(pieces) - 1
+            at -= 1
+
     def _move(self, action: str, argument: str) -> None:
         count = int(argument[:6]) if argument.isdigit() else 1
         if action in "AF":
+            self._wrap(min(count, DISPLAY_ROWS))
             self.row = max(self.row - count, 0)
             self.at_start = True
         elif action in "BE":

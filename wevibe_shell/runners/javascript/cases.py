@@ -9,6 +9,8 @@ from wevibe_shell.runners.javascript import stacks
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.protocol import Section
 
+UNTITLED = "(untitled)"  # stands for an empty title, as "" means the whole file
+
 
 class Case(NamedTuple):
     """One error of one test, suite or file."""

@@ -12,8 +12,10 @@ from wevibe_shell.runners.protocol import Reading, Section
 
 _STYLISH = re.compile(r" +(\d{1,9}):\d+ +(error|warning) +(\S.*)")
 _RULE = re.compile(r"[@\w][\w@/-]*$")
-_UNIX = re.compile(r"(/[^:]+):(\d{1,9}):\d+: (.*) \[(Error|Warning)(?:/(\S+))?\]$")
+_UNIX = re.compile(r"(/[^:]+):(\d{1,9}):\d+: (.*)")
+_UNIX_END = re.compile(r" \[(Error|Warning)(?:/(\S{1,200}))?\]$")
 _COMPACT = re.compile(r"(/[^:]+): line (\d{1,9}), col \d+, (Error|Warning) - (.*)")
+_COMPACT_END = re.compile(r" \(([@\w][\w@/-]{0,200})\)$")
 _SUMMARY = re.compile(r"(?:✖ )?\d+ problems?(?: \(\d+ errors?, \d+ warnings?\))?$")
 _POSITION = re.compile(r"(?<=column )\d+|\(\d+:\d+\)")
 
@@ -53,13 +55,25 @@ def _problems(lines: Sequence[str]) -> Iterator[Problem]:
         elif line.startswith('[{"filePath":'):
             yield from _json_problems(index, line)
         elif line.startswith("/"):
-            if line.endswith("]") and (row := _UNIX.match(line)):
-                yield Problem(index, row[1], int(row[2]), row[4] == "Error", row[3], row[5])
+            if (row := _UNIX.match(line)) and (end := _UNIX_END.search(_last_line(lines, index))):
+                message = row[3].removesuffix(end[0])
+                yield Problem(index, row[1], int(row[2]), end[1] == "Error", message, end[2])
             elif row := _COMPACT.match(line):
-                message, _, rule = row[4].rpartition(" (") if row[4].endswith(")") else (row[4], "", "")
-                yield Problem(index, row[1], int(row[2]), row[3] == "Error", message, rule[:-1] or None)
+                end = _COMPACT_END.search(_last_line(lines, index))
+                message = row[4].removesuffix(end[0] if end else "")
+                yield Problem(index, row[1], int(row[2]), row[3] == "Error", message, end[1] if end else None)
             elif _STYLISH.match("".join(lines[index + 1 : index + 2])):
                 path = line
+
+
+def _last_line(lines: Sequence[str], index: int) -> str:
+    """In the unix and compact formats, the rule follows a message of however many lines."""
+    for at, line in enumerate(lines[index : index + 40]):
+        if at and (line.startswith("/") or _SUMMARY.match(line)):
+            break
+        if _UNIX_END.search(line) or _COMPACT_END.search(line):
+            return line
+    return ""
 
 
 def _split_rule(text: str, following: Sequence[str]) -> tuple[str, str | None]:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from wevibe_shell.runners.javascript.cases import Case, place_of
+from wevibe_shell.runners.javascript.cases import UNTITLED, Case, place_of
 from wevibe_shell.runners.javascript.verdicts import Count
 from wevibe_shell.runners.protocol import Section
 
@@ -58,7 +58,7 @@ class TestFile:
 
     def read_error(self, lines: Sequence[str], index: int, stop: int) -> int:
         """Reads one "●" heading and the indented text under it; returns where that ends."""
-        title = lines[index][4:]
+        title = lines[index][4:] or UNTITLED
         index += 1
         while index < stop and lines[index] and not lines[index].startswith(("    ", "  ● ", "PASS", "FAIL")):
             title = title[:4000] + "\n" + lines[index]
@@ -80,9 +80,9 @@ def read_files(lines: Sequence[str], span: range, section: Section) -> list[Test
     index = span.start
     while index < span.stop:
         line = lines[index]
-        if current and current.failed and line.startswith("  ● ") and line[4] != " ":
+        if current and current.failed and line[:4] in ("  ● ", "  ●") and line[4:5] != " ":
             index = current.read_error(lines, index, span.stop)
-        elif (header := _HEADER.match(line)) and (named := _split_label(header[3])):
+        elif (header := _header(lines, index)) and (named := _split_label(header[3])):
             fresh = TestFile(index, named[0], section.path(named[1]), (header[1] or header[2]) != "PASS")
             current = files.setdefault(fresh.place, fresh)
             if fresh.failed:  # the summary of all failing tests prints them again
@@ -91,6 +91,15 @@ def read_files(lines: Sequence[str], span: range, section: Section) -> list[Test
         else:
             index += 1
     return list(files.values())
+
+
+def _header(lines: Sequence[str], index: int) -> re.Match[str] | None:
+    """What a test wrote with no line end comes first on the line. Then the errors or list below show a header."""
+    line = lines[index]
+    header = _HEADER.match(line)
+    if not header and "FAIL " in line and line[0] != " " and "".join(lines[index + 1 : index + 2]).startswith("  "):
+        return _HEADER.match(line, line.rfind("FAIL "))
+    return header
 
 
 def _split_label(label: str) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from wevibe_shell.runners.bounds import Run, counts_of, split_runs
-from wevibe_shell.runners.javascript.cases import Case, failures_of, identity_of, one_a_test, place_of
+from wevibe_shell.runners.javascript.cases import UNTITLED, Case, failures_of, identity_of, one_a_test, place_of
 from wevibe_shell.runners.javascript.selection import selection_of
 from wevibe_shell.runners.javascript.verdicts import Count, Outcome
 from wevibe_shell.runners.protocol import Reading, Section
@@ -17,9 +17,10 @@ _FIRST = r" ?(?:RUN|DEV) +v\d| ?RERUN  "
 _LAST = r" +Duration  \d|No test files found"
 _ROOT = re.compile(r" ?(?:RUN|DEV) +v\S+ (/.*)")
 _BANNER = re.compile(r"⎯+ (.+?) ⎯+$")
-_FAIL = re.compile(r" ?FAIL  +(\S.*)")
+_FAIL = re.compile(r" ?FAIL(?:  +| (?=\|))(\S.*)")  # before version 3, one space comes before a project
 _MARKED = re.compile(r"( +)([✓×❯↓□]) +(\S.*)")
 _FILE_COUNTS = re.compile(r" \((\d{1,9})(?: tests?)?((?: \| \d+ [a-z ]+)*)\)(?: \d+m?s)?(?: \d+ MB heap used)?$")
+_FILE_MARK = re.compile(r" [✓❯↓] ")
 _NOTES = re.compile(r" \d+ms(?: \((?:retry|repeat) x\d+\)){0,2}(?: \d+ MB heap used)?$")
 _ERROR_TYPE = re.compile(r"(?:Unknown Error|[A-Z][\w$.]*(?: \[\w+\])?):(?: |$)")
 _ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
@@ -98,6 +99,8 @@ def _adds_up(counts: Counter[str]) -> bool:
 def split_label(label: str, section: Section) -> tuple[str, str, str]:
     """The place, file and title in "|project| file > suite > test". In colour, two spaces follow the project."""
     head, _, title = label.partition(SEPARATOR)
+    if not title and head.endswith(" >"):
+        head, title = head[:-2], UNTITLED
     if head.startswith("|"):
         project, _, path = head[1:].partition("| ")
     else:
@@ -117,7 +120,7 @@ class _Progress:
         self.failed: Counter[tuple[str, str]] = Counter()
         place = ""
         known: dict[str, str] = {}
-        for marked in filter(None, map(_MARKED.match, lines)):
+        for marked in filter(None, map(_MARKED.match, map(_unglued, lines))):
             indent, mark, text = marked.groups()
             if len(indent) == 1 and SEPARATOR in text:
                 label, _, text = text.partition(SEPARATOR)
@@ -144,6 +147,12 @@ class _Progress:
             self.failed[place, title.rpartition(SEPARATOR)[2]] += 1
         elif place and whole_title:
             (self.passed if mark == "✓" else self.skipped).add(identity_of(place, title))
+
+
+def _unglued(line: str) -> str:
+    """A file's line, without what a test wrote before it with no line end."""
+    mark = _FILE_MARK.search(line) if line[:1] != " " and " test" in line and _FILE_COUNTS.search(line) else None
+    return line[mark.start() :] if mark else line
 
 
 def _errors(lines: Sequence[str], section: Section) -> Iterator[tuple[str, Case]]:

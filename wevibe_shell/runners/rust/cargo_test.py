@@ -73,8 +73,7 @@ def _failures(binary: Binary, panics: dict[str, Panic], crate: str, workspace: S
         identity = "\t".join(
             (workspace.folder, crate, binary.target or "", test, *[str(seen[test])] * (seen[test] > 1))
         )
-        in_tests = (binary.target or "").startswith("test ")
-        failure = failing_test("cargo-test", identity, test, panics[name], workspace, in_tests)
+        failure = failing_test("cargo-test", identity, test, panics[name], workspace, binary.target or "")
         if doctest := _DOCTEST.match(name):
             file, item = workspace.path(doctest[1]), doctest[2].rpartition("::")[2]
             failure = failure._replace(name=item or None, file=file, line=int(doctest[3]), files=(file,))

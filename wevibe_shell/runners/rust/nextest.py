@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wevibe_shell.runners import paths
 from wevibe_shell.runners.model import Failure, Invocation, Verdict
-from wevibe_shell.runners.protocol import Reading, Section
+from wevibe_shell.runners.protocol import Reading, Section, shows_nothing
 from wevibe_shell.runners.rust import cargo
 from wevibe_shell.runners.rust.panics import Panic, failing_test, read_panic
 
@@ -29,6 +29,9 @@ class Statuses(NamedTuple):
 
 def read(section: Section) -> list[Reading]:
     starts = [index for index, line in enumerate(section.lines) if "Starting " in line and _START.match(line)]
+    if not starts and any(map(_SUMMARY.match, section.lines)):  # the log's head is lost, but the summary lists failures
+        starts = [next(at for at, line in enumerate(section.lines) if _STATUS.match(line) or _SUMMARY.match(line))]
+        return [_read_run(section, starts[0], len(section.lines))._replace(unlisted=shows_nothing)]
     return [_read_run(section, start, end) for start, end in pairwise([*starts, len(section.lines)])]
 
 
@@ -65,7 +68,7 @@ def _read_run(section: Section, start: int, end: int) -> Reading:
 
     failures = [
         failing_test(
-            "nextest", f"{top}\t{binary}\t{name}", name, panic, section._replace(folder=top), _in_tests(binary)
+            "nextest", f"{top}\t{binary}\t{name}", name, panic, section._replace(folder=top), _target(binary)
         )._replace(test=f"{binary} {name}", ran=ran if finished else None)
         for (binary, name), panic in panics.items()
     ]
@@ -95,8 +98,10 @@ def _panic(printed: list[str], name: str, word: str) -> Panic:
     return panic if panic.detail or word == "FAIL" else panic._replace(message=word)
 
 
-def _in_tests(binary: str) -> bool:
-    return "::" in binary and "/" not in binary
+def _target(binary: str) -> str:
+    """A binary id is `crate`, `crate::api` for tests/api.rs, or as in `crate::bin/tool`."""
+    kind, _, name = binary.partition("::")[2].rpartition("/")
+    return f"{kind or 'test'} {cargo.crate_name(name)}" if name else "lib"
 
 
 def _same_build(request: cargo.Request | None, earlier: Invocation) -> bool:

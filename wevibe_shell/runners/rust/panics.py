@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wevibe_shell.runners import paths
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.protocol import Section, detail_of
-from wevibe_shell.runners.rust.cargo import crate_folder
+from wevibe_shell.runners.rust.cargo import crate_folder, crate_name
 
 _THREAD = re.compile(r"thread '([^']*)'(?: \(\d+\))? (?:panicked at (.*)|has overflowed its stack)")
 _PLACE = re.compile(r"([^\s:']{1,300}\.rs):(\d{1,9}):\d+")
@@ -53,9 +53,9 @@ def read_panic(lines: Sequence[str], test: str) -> Panic:
     return Panic(message, detail_of(said), places)
 
 
-def failing_test(runner: str, identity: str, test: str, panic: Panic, workspace: Section, in_tests: bool) -> Failure:
-    """`workspace` is the section with the workspace's top as its folder; `in_tests` says that it is under tests/."""
-    homes = ((path, line) for path, line in panic.places if _may_hold(path, test, in_tests))
+def failing_test(runner: str, identity: str, test: str, panic: Panic, workspace: Section, target: str) -> Failure:
+    """`workspace` is the section with the workspace's top as its folder; `target` is as in "lib" or "test api"."""
+    homes = ((path, line) for path, line in panic.places if _may_hold(path, test, target))
     path, line = next(homes, ("", None))
     return Failure(
         runner,
@@ -97,14 +97,18 @@ def _message(said: list[str]) -> str:
     return next((line.strip() for line in said[1:] if line), said[0]) if where else "has overflowed its stack"
 
 
-def _may_hold(path: str, test: str, in_tests: bool) -> bool:
+def _may_hold(path: str, test: str, target: str) -> bool:
     """A test may panic in the code that it calls. Its own file is the one that its module path leads to."""
     if not paths.is_project_file(path):
         return False
     folder, *modules = path.removeprefix("./")[len(crate_folder(path.removeprefix("./"))) :].strip("/").split("/")
-    if in_tests != (folder == "tests"):
+    kind, _, binary = target.partition(" ")
+    in_tests = kind == "test"
+    if in_tests != (folder == "tests") or (kind, *modules) in (("bin", "lib.rs"), ("lib", "main.rs")):
         return False
-    names = [name for part in modules[in_tests:] if (name := part.removesuffix(".rs")) not in ("lib", "main", "mod")]
+    # Under tests/, only the binary's own file or folder is its top. Any other, such as common/, is a module.
+    is_top = in_tests and binary in ("", crate_name("".join(modules[:1]).removesuffix(".rs")))
+    names = [name for part in modules[is_top:] if (name := part.removesuffix(".rs")) not in ("lib", "main", "mod")]
     if folder != "src" or names[:1] == ["bin"]:
         return not in_tests or test.split("::")[: len(names)] == names
     rest = test.split("::")[len(names) :]
