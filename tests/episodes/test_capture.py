@@ -362,3 +362,22 @@ def test_a_secret_that_the_error_repeats_in_part_is_not_stored(world, way):
     settings = [f"API_TOKEN={secret}"] * (way == "argument")
     project.red("env", *settings, "pytest", env={"X": secret} | ({"API_TOKEN": secret} if way == "variable" else {}))
     assert world.files_holding("aubergine") == world.files_holding("4711xq4711xq") == []
+
+
+def test_of_many_node_packages_only_those_that_changed_and_are_named_are_kept(world):
+    project = world.project("app", {".gitignore": "node_modules\n"})
+    check = ("sh", "-c", "test -d node_modules/pad || { echo 'Error: could not find pad beside old'; exit 1; }")
+    version = '{"version": "1.0.0"}'
+    project.write({"node_modules/old/package.json": version})
+    project.red(*check)
+    project.write({f"node_modules/{name}/package.json": version for name in ("pad", "co", *range(300))})
+    project.green(*check)
+    assert only_memory(project)["text"].endswith("Fix:\nInstalled the package pad")
+
+
+def test_an_error_that_is_only_a_heading_gets_its_next_line(project):
+    check = ("sh", "-c", "test -f env.js || { printf 'Validation Error:\\n\\n  The preset is gone\\n'; exit 1; }")
+    project.red(*check)
+    project.write({"env.js": "1\n"})
+    project.green(*check)
+    assert only_memory(project)["text"].startswith("Error: Validation Error: The preset is gone\n")

@@ -115,3 +115,19 @@ def test_a_missing_name_finds_its_edit_where_no_source_is_shown(app):
     app.red("pytest")
     assert ["json.dumps(list" in memory["text"] for memory in app.memories()] == [False, True]
     assert "a / b" not in app.memories()[1]["text"]
+
+
+def test_a_typo_on_the_way_does_not_divide_a_fix(app):
+    app.replace("app.py", "LIMIT = 1", "LIMIT = 22 +")
+    app.red("pytest")
+    app.replace("app.py", "22 +", "22")
+    app.red("pytest")
+    assert any("-LIMIT = 1\n+LIMIT = 22" in memory["text"] for memory in app.memories())
+
+
+def test_a_fix_that_was_touched_up_after_another_command_is_kept_as_it_stands(app):
+    app.replace("app.py", "a / b", "a / b if b else  0")
+    app.red("sh", "-c", "exit 1")
+    app.replace("app.py", "else  0", "else 0")
+    app.green("pytest", "-k", "ratio")
+    assert fixes_kept(app) == {"ratio": ["ratio"]}

@@ -82,7 +82,8 @@ def write_up(episode: Episode, fix: Fix) -> str | None:
 def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
     failure = episode.failure
     tool = "" if failure.runner == WHOLE_COMMAND else f" ({failure.runner})"
-    error = one_line(excerpt_of(failure).partition("\n")[0], 300)
+    first, *rest = excerpt_of(failure).split("\n")
+    error = one_line(" ".join([first, *rest[:1]]) if first.endswith(":") else first, 300)  # A heading says too little.
     lines = [
         f"Error: {re.sub('^Error:? ', '', error)}",
         f"In: {one_line(title_of(failure), 160)}{tool}",
@@ -113,9 +114,7 @@ def _is_named(path: str, failure: Failure) -> bool:
 
 def _packages(failure: Failure, change: Change) -> list[str]:
     """The packages that the error names. Failing that, all that changed, if they are few."""
-    error = f"{failure.message} {failure.detail}".lower().replace("_", "-")
-    named = [step for name, step in change.packages.items() if name in error]
-    steps = named or list(change.packages.values())
+    steps = change.packages_named(f"{failure.message} {failure.detail}") or list(change.packages.values())
     return steps if len(steps) <= MAX_PACKAGES else []
 
 

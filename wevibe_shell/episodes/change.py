@@ -1,5 +1,6 @@
 """All that differs between a red run and a later run."""
 
+import re
 from functools import cached_property
 
 from wevibe_shell.episodes.diff import FileDiff, diff_of
@@ -39,7 +40,14 @@ class Change:
         """Each package that differs, with a sentence about it."""
         old, new = self.red.surroundings.packages, self.later.surroundings.packages
         names = _differing(old, new) if self.same_session else []
+        # Among many packages, the versions of indirect ones are not read. That is no change of version.
+        names = [name for name in names if not (name in old and name in new and "" in (old[name], new[name]))]
         return {name: _package_step(name, old.get(name), new.get(name)) for name in names}
+
+    def packages_named(self, error: str) -> list[str]:
+        """The sentences about those that the error names, as whole words: `co` is not in "could"."""
+        words = "-{}-".format(re.sub(r"[\W_]+", "-", error.lower()))
+        return [step for name, step in self.packages.items() if re.sub(r"[\W_]+", "-", f"-{name}-").lower() in words]
 
     @cached_property
     def variables(self) -> dict[str, str]:
@@ -87,4 +95,4 @@ def _package_step(name: str, old: str | None, new: str | None) -> str:
         return f"Uninstalled the package {name}"
     if old is None:
         return f"Installed the package {name} {new}".rstrip()
-    return f"Changed the package {name} from {old or '?'} to {new or '?'}"
+    return f"Changed the package {name} from {old} to {new}"

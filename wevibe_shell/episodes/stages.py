@@ -3,12 +3,23 @@
 import re
 
 from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.model import Scene
 from wevibe_shell.memory.signature import missing_name
+from wevibe_shell.runners.commands import target
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.options import selection
 
 # A shorter line, such as `});`, is found in any traceback.
 MIN_QUOTED = 8
+
+
+def is_other_work(scene: Scene, whole: Change) -> bool:
+    """A run of the red's or the green's own command that missed the test was only held up, as by a typo."""
+
+    def aim(one: Scene) -> object:
+        return one.invocation.folder, target(one.invocation.argv), selection(one.invocation.argv)
+
+    return aim(scene) not in (aim(whole.red), aim(whole.later))
 
 
 def deciding_stage(failure: Failure, whole: Change) -> Change | None:
@@ -19,7 +30,9 @@ def deciding_stage(failure: Failure, whole: Change) -> Change | None:
     likely = [stage for stage in stages if _touches(failure, stage, first=stage is stages[0])]
     if not likely and stages[-1].later is whole.later and _was_picked(failure, stages[-1]):
         likely = stages[-1:]
-    return likely[0] if len(likely) == 1 and _lasted(likely[0], whole) else None
+    if not likely:
+        return None
+    return likely[0] if len(likely) == 1 and _lasted(likely[0], whole) else whole
 
 
 def _touches(failure: Failure, stage: Change, first: bool) -> bool:
@@ -34,8 +47,7 @@ def _touches(failure: Failure, stage: Change, first: bool) -> bool:
             return True
         if any(len(line) >= MIN_QUOTED and line in failure.detail for line in map(str.strip, diff.removed)):
             return True
-    message = failure.message.lower().replace("_", "-")
-    return any(name in message for name in stage.packages)
+    return bool(stage.packages_named(failure.message))
 
 
 def _was_picked(failure: Failure, stage: Change) -> bool:
@@ -46,7 +58,7 @@ def _was_picked(failure: Failure, stage: Change) -> bool:
 
 
 def _lasted(stage: Change, whole: Change) -> bool:
-    """An attempt that a later stage replaced is not the fix."""
+    """An edit that a later stage went over is not the fix by itself."""
 
     def brought(change: Change) -> set[object]:
         added = {(diff.path, line) for diff in change.diffs for line in diff.added}

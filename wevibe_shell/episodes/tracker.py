@@ -6,6 +6,7 @@ from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.model import Episode, Scene
 from wevibe_shell.episodes.runs import previous_start
 from wevibe_shell.episodes.sighting import Sighting
+from wevibe_shell.episodes.stages import is_other_work
 from wevibe_shell.episodes.table import EpisodeTable
 from wevibe_shell.memory.signature import signature_of
 from wevibe_shell.project.edits import Edits
@@ -105,6 +106,7 @@ class Tracker:
     def _stages_of(self, whole: Change) -> list[Change]:
         """Reading their diffs now matters: the copies go with the episodes."""
         between = self.table.scenes_between(whole.red.number, self.scene.number)
+        between = [scene for scene in between if is_other_work(scene, whole)]
         stages = [self._change(*pair) for pair in pairwise([whole.red, *between, self.scene])] if between else []
         return [stage for stage in stages if stage.diffs or stage.packages]
 
