@@ -40,10 +40,16 @@ def test_time_stamps_change_no_key(stamp):
     assert identities(stamp + TSC, "tsc") == identities(TSC, "tsc")
 
 
-def test_a_display_that_wraps_erases_only_itself():
-    display = "     Running [ 00:00:00]  0/8: 2 running, 0 passed\n" + "  shop tests::adds".ljust(30)
+@pytest.mark.parametrize("name", ["adds", "adds_up_all_lines"])  # the longer fills the row, and needs no padding
+def test_a_display_that_wraps_erases_only_itself(name):
+    display = "     Running [ 00:00:00]  0/8: 2 running, 0 passed\n" + f" shop tests::{name}".ljust(30)
     erase = "\x1b[2A\r\x1b[2K\x1b[1B\r\x1b[2K\x1b[1B\r\x1b[2K\x1b[2A"
     assert list(filter(None, screen.replay(f"first\n{display}{erase}last\n"))) == ["first", "last"]
+
+
+def test_a_display_of_one_line_may_wrap():
+    display = "     Running [ 00:00:00]  0/8: 2 running, 0 passed".ljust(60) + "\x1b[1A\r\x1b[2K\x1b[1B\r\x1b[2K\x1b[1A"
+    assert list(filter(None, screen.replay(f"first\n\x1b[2K{display}{display}last\n"))) == ["first", "last"]
 
 
 def test_the_end_of_a_nextest_log_lists_failures_and_shows_no_pass():
@@ -85,6 +91,7 @@ def test_jests_header_may_follow_output_with_no_line_end(tmp_path):
 
 def test_vitests_line_for_a_file_may_follow_output_with_no_line_end():
     log = " RUN  v4.1.0 /home/dev/shop\n ❯ a.test.ts (1 test) 1ms\nworking ✓ b.test.ts (1 test) 1ms\n   ✓ adds 1ms\n"
+    log += " Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 1 passed (2)\n   Duration  1s\n"
     failure = read(TSC, "tsc").failures[0]._replace(runner="vitest")
     report, earlier = read(log, "vitest"), Invocation(("vitest",), 1, "/home/dev/shop")
     verdicts = [report.verdict(failure._replace(identity=f"{file}.test.ts\tadds"), earlier) for file in "ab"]

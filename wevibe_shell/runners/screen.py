@@ -12,7 +12,7 @@ _DECORATION = re.compile(
 _MOVE = re.compile(r"(\r|\x1b\[[0-9;]*[A-Z]|\x1bc?)")
 _VERTICAL = re.compile(r"\x1b\[\d*[ABEFJ]")
 # Before it moves up, nextest's display pads its last line to the terminal's width, which no log states.
-_PADDED = re.compile(r"^([^\r\x1b\n]{19,400} )\x1b\[\d+A\r\x1b\[2K", re.MULTILINE)
+_PADDED = re.compile(r"(\n|\x1b\[\d{1,3}[AK])([^\r\x1b\n]{20,400})(?=\x1b\[(\d{1,2})A\r\x1b\[2K\x1b\[1B)")
 _WIPE = "\r\x1b[K"
 
 
@@ -30,11 +30,17 @@ def replay(text: str) -> list[str]:
     if _WIPE in text and not _VERTICAL.search(text):  # the common progress line, at a fraction of the cost
         lines = [line.rpartition(_WIPE)[2] for line in lines]
     if "\r" in text or "\x1b" in text:
-        screen = _Screen(min(map(len, _PADDED.findall(text)), default=None))
+        screen = _Screen(_width(text))
         for line in lines:
             screen.print(line)
         lines = screen.rows
     return [line[:LINE_LIMIT].rstrip() for line in lines]
+
+
+def _width(text: str) -> int | None:
+    """The terminal's width, if a display gives it away. One of a single line fills all the rows that it moves over."""
+    found = _PADDED.findall(text) if "A\r\x1b[2K" in text else []
+    return min((len(line) // (1 if before == "\n" else int(up) + 1) for before, line, up in found), default=None)
 
 
 class _Screen:

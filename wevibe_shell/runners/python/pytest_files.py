@@ -38,13 +38,14 @@ def place_blocks(failed: list[Block], errors: list[Block], parts: Parts, only_fi
     sole = next(iter(parts.marks)) if len(parts.marks) == 1 else ""
     shown = [marked[at] or _file_shown(block, frames[at], modules) or sole for at, block in enumerate(blocks)]
     likely = _from_neighbours(blocks, shown, len(failed), parts.marks.get("", ""))
+    printed = {*parts.marks, *(frame.path for its in frames for frame in its)}  # any other is made from a module's name
     places: list[Place] = []
     previous = ""
     for at, block in enumerate(blocks):
         previous = "" if at == len(failed) else previous
         file = shown[at] or likely.get(at) or previous or _first_own_frame(block, frames[at]) or only_file()
         previous = file if is_test_file(file) else ""
-        places.append(Place(file, not shown[at]))
+        places.append(Place(file, not shown[at] or file not in printed))
     return places
 
 
