@@ -59,7 +59,7 @@ def _capture(db: Database, project: Project, session: Session, tracker: Tracker)
         why = "it was a watch mode" if tracker.closed else "git swapped the code, or the test is gone"
         notes.note_capture(db, project.root, f"nothing was kept: {why}")
         return []
-    memories, flaky, note = harvest(project, session, tracker.closed)
+    memories, flaky, note = harvest(project, session, tracker.closed, notes.flaky_keys(db))
     notes.note_flaky(db, project.name, flaky)
     notes.note_capture(db, project.root, note)
     count(db, "kept", len(memories))

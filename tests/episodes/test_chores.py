@@ -74,3 +74,22 @@ def test_a_switch_of_environment_is_not_added_to_an_edit(world):
     project.green("pytest", env={"VIRTUAL_ENV": str(other.root)})
     (memory,) = project.memories()
     assert "tinylib" not in memory["text"] and "VIRTUAL_ENV" not in memory["text"]
+
+
+@pytest.mark.parametrize(
+    ("was_flaky", "edited", "kept"), [(False, "README.md", 0), (True, "other.py", 0), (True, "test_app.py", 1)]
+)
+def test_an_unrelated_edit_is_not_credited_with_a_pass_by_chance(world, was_flaky, edited, kept):
+    flag = world.folder / "flag"
+    test = f"def test_it():\n    open({str(flag)!r}).close()\n"
+    project = world.project("app", {"test_app.py": test, "other.py": "", "README.md": ""})
+    if was_flaky:
+        project.red("pytest")
+        flag.touch()
+        project.green("pytest")
+        flag.unlink()
+    project.red("pytest")
+    flag.touch()
+    project.append(edited, "RETRIES = 3\n")
+    project.green("pytest")
+    assert len(project.memories()) == kept

@@ -131,3 +131,9 @@ def test_a_fix_that_was_touched_up_after_another_command_is_kept_as_it_stands(ap
     app.replace("app.py", "else  0", "else 0")
     app.green("pytest", "-k", "ratio")
     assert fixes_kept(app) == {"ratio": ["ratio"]}
+
+
+def test_status_does_not_say_that_a_failure_which_is_still_red_was_fixed(app):
+    mend(app, "dump")
+    app.green("pytest", "-k", "dump")
+    assert "Then      for another failure, the fix was kept" in app.wv("status").stdout

@@ -49,7 +49,8 @@ def run(arguments: Namespace) -> None:
     if red:
         print(f"Last red  {one_line(title_of(red.failure))}\n          {red.recall}")
     if red and red.capture:
-        print(f"Then      {red.capture}")
+        other = "for another failure, " if any(it.key == red.key for it in episodes) else ""
+        print(f"Then      {other}{red.capture}")
     print(f"Episodes  {len(episodes)} open")
     if episodes:
         print()

@@ -22,6 +22,7 @@ MAX_LINES = 40
 MAX_PACKAGES = 5
 MAX_VARIABLES = 3
 AIM = 1000
+PROSE = (".md", ".rst")
 STEERING = (
     r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|GO|DJANGO)\w+|\w*(PATH|FLAGS|OPTS|_ENV|_URL|_HOME|_HOST|_PORT)"
 )
@@ -66,6 +67,15 @@ def looked_the_same(failure: Failure, change: Change) -> bool:
     outside = change.packages or change.options or _variables(failure, change)
     launched = change.launcher and missing_name(failure)
     return change.edits is not None and change.same_selection and not (change.edits or outside or launched)
+
+
+def may_be_chance(failure: Failure, fix: Fix, was_flaky: bool) -> bool:
+    """Whether a test more likely passed by itself than by an edit to files that its error does not name."""
+    if not failure.test or fix.steps or any(_is_named(diff.path, failure) for diff in fix.diffs):
+        return False
+    return was_flaky or all(
+        diff.path.endswith(PROSE) and os.path.basename(diff.path) not in failure.detail for diff in fix.diffs
+    )
 
 
 def write_up(episode: Episode, fix: Fix) -> str | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wevibe_shell.episodes.capture import looked_the_same, single_out, write_up
+from wevibe_shell.episodes.capture import looked_the_same, may_be_chance, single_out, write_up
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.chores import why_routine
 from wevibe_shell.episodes.model import Episode
@@ -24,7 +24,7 @@ class Harvest(NamedTuple):
     note: str  # for `wv status`
 
 
-def harvest(project: Project, session: Session, closed: list[tuple[Episode, Change]]) -> Harvest:
+def harvest(project: Project, session: Session, closed: list[tuple[Episode, Change]], flaky_keys: set[str]) -> Harvest:
     memories: list[Memory] = []
     flaky: list[Episode] = []
     note, judged = "edits cannot be seen here", set[str]()
@@ -37,7 +37,7 @@ def harvest(project: Project, session: Session, closed: list[tuple[Episode, Chan
             signature = signature_of(episode.failure, episode.key, project.signals.own_names)
             if signature.digest not in judged:
                 judged.add(signature.digest)
-                result = _capture(project, session, episode, change, signature)
+                result = _capture(project, session, episode, change, signature, episode.key in flaky_keys)
                 if isinstance(result, Memory):
                     memories.append(result)
                 else:
@@ -57,7 +57,7 @@ def _is_assertion(signature: Signature | None) -> bool:
 
 
 def _capture(
-    project: Project, session: Session, episode: Episode, change: Change, signature: Signature
+    project: Project, session: Session, episode: Episode, change: Change, signature: Signature, was_flaky: bool
 ) -> Memory | str:
     """The memory, or why there is none."""
     if change.silencing.drops_tests or change.silencing.weakened(episode.failure):
@@ -71,5 +71,7 @@ def _capture(
     text = fix and write_up(episode, fix)
     if not fix or not text:
         return "the fix could not be singled out"
+    if may_be_chance(episode.failure, fix, was_flaky):
+        return "the edit seems unrelated, so it may have passed by chance"
     files = tuple(redact(diff.path.encode(errors="replace").decode()) for diff in fix.diffs)
     return new_memory(project, session, text)._replace(signature=signature, files=files, fix=fix.digest)

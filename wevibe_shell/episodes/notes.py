@@ -52,6 +52,10 @@ def note_flaky(db: Database, project: str, episodes: list[Episode]) -> None:
     )
 
 
+def flaky_keys(db: Database) -> set[str]:
+    return {key for (key,) in db.execute("SELECT key FROM flaky")}
+
+
 def flakiest(db: Database, limit: int) -> list[FlakyTest]:
     rows = db.execute("SELECT project, test, times FROM flaky ORDER BY times DESC, at DESC LIMIT ?", (limit,))
     return [FlakyTest(*row) for row in rows]
