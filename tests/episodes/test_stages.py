@@ -137,3 +137,24 @@ def test_status_does_not_say_that_a_failure_which_is_still_red_was_fixed(app):
     mend(app, "dump")
     app.green("pytest", "-k", "dump")
     assert "Then      for another failure, the fix was kept" in app.wv("status").stdout
+
+
+def test_a_test_that_an_early_stop_hid_does_not_get_the_fix_of_the_other(app):
+    mend(app, "dump")
+    mend(app, "limit")
+    app.red("pytest", "-x")
+    mend(app, "ratio")
+    app.green("pytest", "-x")
+    assert fixes_kept(app)["dump"] == ["dump", "limit"]
+
+
+def test_a_diagnostic_finds_its_edit_by_its_line_though_that_has_moved(world):
+    project = world.project("app", {"app.py": "A = 1\nprint(A == None)\n"})
+    check = ("ruff", "check", "--no-cache", "--select", "E711", "--output-format", "concise")
+    project.red(*check)
+    project.replace("app.py", "A = 1\n", "B = 2\nA = 1\n")
+    project.red("sh", "-c", "exit 1")
+    project.replace("app.py", "== None", "is None")
+    project.green(*check)
+    (memory,) = project.memories()
+    assert "+print(A is None)" in memory["text"] and "+B = 2" not in memory["text"]

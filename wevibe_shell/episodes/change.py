@@ -23,6 +23,14 @@ class Change:
         self.same_session = red.session == later.session
         self.stages: list[Change] = []  # its parts, if other runs came between; filled in when an episode closes
 
+    def within(self, whole: "Change") -> "Change":
+        """This change as a stage of `whole`. Another command on the way has other packages, variables and options."""
+        self.packages = {name: step for name, step in whole.packages.items() if name in self.packages}
+        self.variables = {name: verb for name, verb in whole.variables.items() if name in self.variables}
+        self.options = [step for step in whole.options if step in self.options]
+        self.launcher = whole.launcher
+        return self
+
     @property
     def swapped(self) -> bool:
         return self.edits is not None and self.edits.swapped

@@ -14,7 +14,7 @@ MIN_QUOTED = 8
 
 
 def is_other_work(scene: Scene, whole: Change) -> bool:
-    """A run of the red's or the green's own command that missed the test was only held up, as by a typo."""
+    """A run of the red's or the green's own command in which no test failed was only held up, as by a typo."""
 
     def aim(one: Scene) -> object:
         return one.invocation.folder, target(one.invocation.argv), selection(one.invocation.argv)
@@ -27,7 +27,8 @@ def deciding_stage(failure: Failure, whole: Change) -> Change | None:
     stages = whole.stages
     if len(stages) <= 1:
         return whole
-    likely = [stage for stage in stages if _touches(failure, stage, first=stage is stages[0])]
+    pointed_at = _failing_line(failure, whole)
+    likely = [stage for stage in stages if _touches(failure, stage, pointed_at)]
     if not likely and stages[-1].later is whole.later and _was_picked(failure, stages[-1]):
         likely = stages[-1:]
     if not likely:
@@ -35,15 +36,19 @@ def deciding_stage(failure: Failure, whole: Change) -> Change | None:
     return likely[0] if len(likely) == 1 and _lasted(likely[0], whole) else whole
 
 
-def _touches(failure: Failure, stage: Change, first: bool) -> bool:
+def _failing_line(failure: Failure, whole: Change) -> str | None:
+    """As the red run saw it, for a later stage may have moved it."""
+    lines = next(((diff.edit.before or "").splitlines() for diff in whole.diffs if diff.path == failure.file), [])
+    return lines[failure.line - 1] if failure.line and failure.line <= len(lines) else None
+
+
+def _touches(failure: Failure, stage: Change, pointed_at: str | None) -> bool:
     """Whether it changed a line that the error shows or points at, the name that it misses, or a package it names."""
     missing = missing_name(failure)
     for diff in stage.diffs:
         if missing and missing in re.findall(r"\w+", "\n".join(diff.added + diff.removed)):
             return True
-        lines = (diff.edit.before or "").split("\n")
-        at = failure.line if first and diff.path == failure.file else None  # Later, the lines may have moved.
-        if at and not set(lines[at - 1 : at]).isdisjoint(diff.removed):
+        if diff.path == failure.file and pointed_at in diff.removed:
             return True
         if any(len(line) >= MIN_QUOTED and line in failure.detail for line in map(str.strip, diff.removed)):
             return True
@@ -62,6 +67,6 @@ def _lasted(stage: Change, whole: Change) -> bool:
 
     def brought(change: Change) -> set[object]:
         added = {(diff.path, line) for diff in change.diffs for line in diff.added}
-        return {*added, *(diff.path for diff in change.diffs), *change.packages.values()}
+        return {*added, *(diff.path for diff in change.diffs)}
 
     return brought(stage) <= brought(whole)

@@ -34,7 +34,8 @@ class Tracker:
         if new:
             table.keep_red(self.scene, self.copies)
         again = []
-        for episode in table.open_episodes():
+        episodes = table.open_episodes()
+        for episode in episodes:
             change = self._change_since(episode.last_red)
             if change.swapped:
                 self.dropped.append(episode)
@@ -46,8 +47,9 @@ class Tracker:
         progress = bool(self.closed) or not all(_same_error(episode, failure) for episode, failure, _ in again)
         for episode, failure, change in again:
             self._red_again(episode, failure, change, progress)
+        tests_ran = {episode.last_red for episode in episodes if episode.failure.name}
         for change in {change for _, change in self.closed}:
-            change.stages = self._stages_of(change)
+            change.stages = self._stages_of(change, tests_ran)
         if self.closed and not self.failures:  # It sets this fix apart from those of the episodes that stay open.
             table.keep_red(self.scene, self.copies)
         table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
@@ -103,11 +105,12 @@ class Tracker:
             self.changes[number] = self._change(red, self.scene)
         return self.changes[number]
 
-    def _stages_of(self, whole: Change) -> list[Change]:
+    def _stages_of(self, whole: Change, tests_ran: set[int]) -> list[Change]:
         """Reading their diffs now matters: the copies go with the episodes."""
         between = self.table.scenes_between(whole.red.number, self.scene.number)
-        between = [scene for scene in between if is_other_work(scene, whole)]
-        stages = [self._change(*pair) for pair in pairwise([whole.red, *between, self.scene])] if between else []
+        between = [scene for scene in between if scene.number in tests_ran or is_other_work(scene, whole)]
+        scenes = [whole.red, *between, self.scene] if between else []
+        stages = [self._change(old, new).within(whole) for old, new in pairwise(scenes)]
         return [stage for stage in stages if stage.diffs or stage.packages]
 
     def _change(self, old: Scene, new: Scene) -> Change:
