@@ -107,6 +107,10 @@ def test_a_page_gives_one_memory_a_section():
     ]
 
 
+def test_spaces_at_line_ends_change_no_memory():
+    assert list(read_markdown(PAGE.replace("\n", "  \n"), HERE)) == list(read_markdown(PAGE, HERE))
+
+
 def test_text_before_the_first_heading_is_kept():
     assert [imported.text for imported in read_markdown("Start here.\n\n# A\nB", HERE)] == ["Start here.", "# A\nB"]
 

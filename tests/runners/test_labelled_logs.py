@@ -7,6 +7,7 @@ import pytest
 from tests.runners.labelled_logs import BY_NAME, CASES, keys_of
 from wevibe_shell.runners.hints import may_be_red
 from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.reading import read_output
 
 every_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 ITEMISED = [case for case in CASES if case.itemised]
@@ -42,6 +43,12 @@ def test_the_output_decides_when_the_exit_status_is_hidden_or_unknown():
         assert keys_of(case.read(argv=(), exit_code=None)) == keys_of(case.read()), case.name
         if not case.name.startswith("python"):  # a program that goes on after a traceback has handled it
             assert keys_of(case.read(exit_code=0)) == keys_of(case.read()), case.name
+
+
+def test_a_log_that_was_copied_from_a_web_page():
+    case = BY_NAME["pytest-cart-q"]
+    copied = case.output.replace(b"  ", "\xa0 ".encode())
+    assert read_output(copied, case.invocation).failures == case.read().failures
 
 
 def test_ordinary_green_output_needs_no_parsing():

@@ -22,6 +22,7 @@ def sections(page: str) -> Iterator[tuple[int, str]]:
     A section starts with the headings above it, but for the page's title: under "Fix" alone nothing could be found.
     """
     lines = _without_front_matter(re.sub(r"\r\n?", "\n", page.removeprefix("\ufeff"))).split("\n")
+    lines = [line.rstrip() for line in lines]
     headings = list(_headings(lines))
     has_title = bool(headings) and all(heading.level > headings[0].level for heading in headings[1:])
     starts = [heading.start for heading in headings] + [len(lines)]
