@@ -5,9 +5,8 @@ import re
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.model import Scene
 from wevibe_shell.memory.signature import missing_name
-from wevibe_shell.runners.commands import target
 from wevibe_shell.runners.model import Failure
-from wevibe_shell.runners.options import selection
+from wevibe_shell.runners.options import aim_of, selection
 
 # A shorter line, such as `});`, is found in any traceback.
 MIN_QUOTED = 8
@@ -15,11 +14,7 @@ MIN_QUOTED = 8
 
 def is_other_work(scene: Scene, whole: Change) -> bool:
     """A run of the red's or the green's own command in which no test failed was only held up, as by a typo."""
-
-    def aim(one: Scene) -> object:
-        return one.invocation.folder, target(one.invocation.argv), selection(one.invocation.argv)
-
-    return aim(scene) not in (aim(whole.red), aim(whole.later))
+    return aim_of(scene.invocation) not in (aim_of(whole.red.invocation), aim_of(whole.later.invocation))
 
 
 def deciding_stage(failure: Failure, whole: Change) -> Change | None:

@@ -50,7 +50,8 @@ class Tracker:
         tests_ran = {episode.last_red for episode in episodes if episode.failure.name}
         for change in {change for _, change in self.closed}:
             change.stages = self._stages_of(change, tests_ran)
-        if self.closed and not self.failures:  # It sets this fix apart from those of the episodes that stay open.
+        some_stay_open = len(episodes) > len(self.closed) + len(self.dropped)
+        if self.closed and some_stay_open and not self.failures:  # The scene sets this fix apart from theirs.
             table.keep_red(self.scene, self.copies)
         table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
         quiet_since = previous_start(table.db, table.root, self.scene.number)

@@ -32,7 +32,7 @@ def sections(page: str) -> Iterator[tuple[int, str]]:
     for heading, end in zip(headings, starts[1:], strict=True):
         above = trail[1:] if has_title and trail[:1] == headings[:1] else trail
         trail = [*(other for other in above if other.level < heading.level), heading]
-        if body := "\n".join(lines[heading.end : end]).strip("\n").rstrip():
+        if body := "\n".join(lines[heading.end : end]).strip("\n"):
             titles = "".join(f"{'#' * other.level} {other.title}\n" for other in trail)
             yield heading.start + 1, titles + body
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wevibe_shell.runners import commands
 from wevibe_shell.runners.dialects import DIALECTS, SCRIPT_DIALECTS, Dialect
+from wevibe_shell.runners.model import Invocation
 
 # Commands that only set the scene for a tool, or show its output.
 _SCENERY = frozenset({"echo", "tail", "head", "tee", "cat", "true", "set", "source", ".", "export"})
@@ -32,6 +33,11 @@ def launcher_of(argv: Sequence[str]) -> str:
     found = commands.tool_of(tuple(argv))
     words = argv[: len(argv) - len(found[1])] if found else argv[:1]
     return " ".join(word for word in words if word == "-m" or not (word[:1] == "-" or "=" in word or word == "env"))
+
+
+def aim_of(run: Invocation) -> object:
+    """Equal for runs of the same tool and selection in the same folder, whatever their other options."""
+    return run.folder, commands.target(run.argv), selection(run.argv)
 
 
 def selection(argv: Sequence[str]) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ class Found(NamedTuple):
     block: Block | None
     message: str = ""  # from the summary, which cuts it to the terminal's width
     place: str = ""  # where it was raised, if there is no block
-    guessed: bool = False  # whether the node's file is
+    guessed: bool = False  # whether the node's file is a guess
 
 
 def name_failures(parts: Parts, totals: dict[str, int] | None, only_file: Callable[[], str]) -> list[Found]:

@@ -14,6 +14,7 @@ _ERROR = re.compile(r"error(?:\[(E\d{4})\])?: (.+)")
 _ARROW = re.compile(r" *--> (.+\.(?:rs|toml)):(\d{1,9}):\d+$")
 _SHORT = re.compile(r"([^\s:][^:]{0,300}\.rs):(\d{1,9}):\d+: error(?:\[(E\d{4})\])?: (.+)")
 _LINT = re.compile(r" += (?:help: for further information visit |note: (?:`-D |`#\[deny|requested on the command))")
+_JSON_MESSAGE = '{"reason":"compiler-message"'
 _RENDERED = re.compile(r'"rendered":("(?:[^"\\]|\\.)*")')
 _BODY = re.compile(r"[ \d]|help: |note: |\.\.\.")
 # The short format adds a label after a colon. These messages have a colon of their own.
@@ -28,9 +29,11 @@ MESSAGE_LINES = 8
 
 
 def read(section: Section) -> list[Reading]:
-    spans = [one.span for one, _ in _errors(section.lines)]
-    section = section._replace(lines=list(_rendered(section.lines)))
     found = list(_errors(section.lines))
+    spans = [one.span for one, _ in found]  # of the lines as printed
+    if any(line.startswith(_JSON_MESSAGE) for line in section.lines):
+        section = section._replace(lines=list(_rendered(section.lines)))
+        found = list(_errors(section.lines))
     request = cargo.request_of(section)
     sources = (one.path for one, _ in found if one.path.endswith(".rs"))
     workspace = section._replace(folder=cargo.workspace_folder(section, request, sources))
@@ -48,7 +51,7 @@ def read(section: Section) -> list[Reading]:
 def _rendered(lines: Sequence[str]) -> Iterator[str]:
     """The usual text of each JSON message. It is picked out, as a long line is cut and does not parse."""
     for line in lines:
-        text = _RENDERED.search(line) if line.startswith('{"reason":"compiler-message"') else None
+        text = _RENDERED.search(line) if line.startswith(_JSON_MESSAGE) else None
         try:
             yield from screen.decode(json.loads(text[1]).encode()).split("\n") if text else [line]
         except ValueError:
