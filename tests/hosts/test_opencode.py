@@ -185,6 +185,13 @@ def say(tui, text):
     wait_until(sent)
 
 
+def idle_after(tui, reply):
+    """The turn can end before a withdrawn dialog closes, and what is typed until then goes to the dialog."""
+    tui.expect(reply)
+    tui.expect(CARD, gone=True)
+    return tui.expect("interrupt", gone=True)
+
+
 def hooks_under(tui, command):
     found = []
     for process in tui.processes():
@@ -205,7 +212,7 @@ def test_the_dialog(host, world, project):
         host.model.steps = [host.shell(f"wv search {word} > /dev/null"), f"after-{word}"]
         say(tui, f"look up {word}")
         tui.expect(CARD)
-        return lambda: len(host.requests) > asked and tui.expect(f"after-{word}") and tui.expect("interrupt", gone=True)
+        return lambda: len(host.requests) > asked and idle_after(tui, f"after-{word}")
 
     with host.tui(project, columns=100, rows=32) as tui:
         wait_until(lambda: project.json("status")["reviewer"])
@@ -243,7 +250,6 @@ def test_the_dialog(host, world, project):
         [channel] = hooks_under(tui, "review")
         channel.kill()
         wait_until(went_on)
-        assert CARD not in tui.screen
 
         # Now a turn waits for `wv review --watch`, until it is interrupted.
         project.terminal("review", "--watch").expect("Watching")
