@@ -35,9 +35,17 @@ def false_passes(project, program, modes):
 
 def test_pytest(tmp_path):
     modes = ["", "-v", "-rN", "-q -rN", "-q --lf", "-q --ignore test_a.py", "-q -p xdist -n 1"]
+    modes += ["-q -x", "-q -o python_functions=test_none", "-p no:terminal"]
     assert false_passes(Project(tmp_path, PYTHON), "pytest", modes) == []
 
 
+def test_pytest_with_another_rootdir(tmp_path):
+    files = {"pytest.ini": "[pytest]\ntestpaths = tests\n", "other/test_c.py": "def test_c(): assert 0\n"}
+    project = Project(tmp_path, {**files, "tests/test_a.py": "def test_a(): pass\n"})
+    assert false_passes(project, "pytest -q", ["--rootdir tests", "-k test", ""]) == []
+
+
 def test_mocha(tmp_path):
-    modes = ["", "-R tap", "-R json", "-R xunit", "-g fine", "--dry-run"]
-    assert false_passes(JsProject(tmp_path, {"test/a.js": MOCHA}), "mocha", modes) == []
+    modes = ["", "-R tap", "-R json", "-R xunit", "-g fine", "--dry-run", "--ignore test/a.js", "--exit"]
+    twin = MOCHA.replace('throw new Error("no")', "")
+    assert false_passes(JsProject(tmp_path, {"test/a.js": MOCHA, "test/b.js": twin}), "mocha", modes) == []

@@ -1,5 +1,6 @@
 """Sorts the words of a command line: those that choose tests, and those that can change a result."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from wevibe_shell.runners.model import Invocation
 
 # Commands that only set the scene for a tool, or show its output.
 _SCENERY = frozenset({"echo", "tail", "head", "tee", "cat", "true", "set", "source", ".", "export"})
+_REPORTER = r"--[\w-]*(reporter|format|json)|-R |-p no:terminal"
 _INTERPRETER = Dialect(displays="-m= -u -B", behaves="-X= -W= -r= --require= --import= --loader=")
 
 
@@ -26,6 +28,11 @@ class Argument(NamedTuple):
 def behaviour_options(argv: Sequence[str]) -> tuple[str, ...]:
     """The options that can change a result, each with its value."""
     return tuple(str(argument) for argument, role in _sorted_words(tuple(argv)) if role == "behaves")
+
+
+def reporters(argv: Sequence[str]) -> set[str]:
+    """The options that choose the form of the output, each with its value."""
+    return {str(argument) for argument, _ in _sorted_words(tuple(argv)) if re.match(_REPORTER, str(argument))}
 
 
 def launcher_of(argv: Sequence[str]) -> str:

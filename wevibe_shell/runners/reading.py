@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wevibe_shell.runners.dispatch import Readings, read_section
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation, Verdict
-from wevibe_shell.runners.options import aim_of, behaviour_options, drops_environment
+from wevibe_shell.runners.options import aim_of, behaviour_options, drops_environment, reporters
 from wevibe_shell.runners.protocol import DETAIL_LIMIT, MESSAGE_LIMIT, Reading, Section
 from wevibe_shell.runners.registry import RUNNERS
 from wevibe_shell.runners.sections import split_sections
@@ -61,7 +61,7 @@ class Report:
         green = self._invocation.exit_code == 0 and not self.failures
         if failure.runner == WHOLE_COMMAND:
             got_further = self._tests_ran and bool(self._listed) and failure.ran is None
-            got_further = got_further and not _only_displays_differ(earlier.argv, self._invocation.argv)
+            got_further = got_further and not _shown_otherwise(earlier.argv, self._invocation.argv)
             return "passed" if self._repeats(earlier) and (green or got_further) else "unknown"
         readings = list(self._readings_for(failure))
         if (failure.runner, failure.identity) in self._listed_elsewhere:
@@ -100,9 +100,9 @@ class Report:
         return self._read_elsewhere[index, folder]
 
 
-def _only_displays_differ(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+def _shown_otherwise(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Under another reporter, the same failures may only have become readable."""
-    return one != other and behaviour_options(one) == behaviour_options(other)
+    return reporters(one) != reporters(other) or (one != other and behaviour_options(one) == behaviour_options(other))
 
 
 def _shows_ctrl_c(sections: list[Section], invocation: Invocation) -> bool:

@@ -75,7 +75,7 @@ class _Judge(NamedTuple):
         repeated = run.section.repeats(failure, earlier) and (run.selection is None or run.selection.foreseeable)
         placeless = identity_of("", title)
         by_title = placeless in run.passed and placeless not in run.skipped and identity_of(place, "") not in run.broken
-        if by_title and (repeated or self._may_hold(failure)):
+        if by_title and (repeated or self._may_hold(failure, earlier)):
             return "passed"
         if not run.finished or not (place in run.places or repeated or self._reaches(failure, earlier)):
             return "unknown"
@@ -122,9 +122,11 @@ class _Judge(NamedTuple):
         comparable = repeated or sum(self.run.total) <= failure.ran + failure.not_run
         return comparable and self.run.total.skipped > failure.not_run
 
-    def _may_hold(self, failure: Failure) -> bool:
+    def _may_hold(self, failure: Failure, earlier: Invocation) -> bool:
         """Whether a test of this title, in a run that names no files, can be taken for the one that failed."""
         section, chosen = self.run.section, self.run.selection
+        if chosen and not _sets_up_alike(chosen.runner, earlier, section.invocation):
+            return False
         if failure.file is None:
             return failure.folder == section.folder
         if chosen and chosen.paths:
@@ -149,6 +151,11 @@ class _Judge(NamedTuple):
         found = bool(matching) or not before.paths or stacks.is_test_file(file)
         plain = _is_plain(earlier) and _is_plain(section.invocation)
         return failure.folder == section.folder and same_settings and found and plain
+
+
+def _sets_up_alike(runner: str, earlier: Invocation, now: Invocation) -> bool:
+    """Whether the later run has no setting or exclusion that could hide a file from it."""
+    return typed_selection(runner, now).setup <= typed_selection(runner, earlier).setup
 
 
 def _is_plain(run: Invocation) -> bool:

@@ -13,6 +13,7 @@ from wevibe_shell.runners.options import parse_arguments
 _LAST_FAILED = {"--lf", "--last-failed", "--sw", "--stepwise"}
 _RUNS_NOTHING = {"--co", "--collect-only", "--collectonly", "--setup-only", "--setup-plan", "--fixtures"}
 _UNFORESEEABLE = {"--testmon", "--picked", "--splits", "--shard-id", "--pyargs", "--sw-skip", "--stepwise-skip"}
+_DISCOVERY = r"(-c|--config-file|--rootdir)\b|(-o |--override-ini=)(python_|testpaths|norecursedirs|addopts|collect_)"
 # -k also matches a test's marks, which the output never shows. These words are more often marks than names.
 _LIKELY_MARKS = {"slow", "integration", "e2e", "network", "smoke", "flaky", "asyncio", "parametrize", "db", "gpu"}
 
@@ -23,6 +24,7 @@ class Selection(NamedTuple):
     keyword: str
     marks: str
     options: frozenset[str]
+    discovery: frozenset[str]  # the options that decide what counts as a test, and what it is called
 
     @property
     def last_failed(self) -> bool:
@@ -65,6 +67,7 @@ def read_selection(words: tuple[str, ...], root: str, folder: str) -> Selection:
         values.get("-k", ""),
         values.get("-m", ""),
         frozenset(values),
+        frozenset(str(argument) for argument in arguments if re.match(_DISCOVERY, str(argument))),
     )
 
 

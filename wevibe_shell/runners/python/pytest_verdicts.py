@@ -36,6 +36,8 @@ class Finished(NamedTuple):
             return "unknown"
         repeated = self._repeats(failure, earlier) and (self.selection is None or self.selection.foreseeable)
         count = None if self.files is None else self.files.get(failure.file or "", FileCount(0, 0))
+        if self._discovers_otherwise(earlier) and not (repeated and failure.ran is not None):
+            return "unknown"
         if not (repeated or (failure.file and self._selects(node, failure, earlier, count))):
             return "unknown"
         if not self.ran or (count and not count.ran):
@@ -65,6 +67,11 @@ class Finished(NamedTuple):
     def _repeats(self, failure: Failure, earlier: Invocation) -> bool:
         """A script may run pytest twice, and stop before the run that had the failure."""
         return failure.unit == self.position and self.section.repeats(failure, earlier)
+
+    def _discovers_otherwise(self, earlier: Invocation) -> bool:
+        """Then only the count of the same selection can show that the test was still found."""
+        before = _selection_of(earlier)
+        return self.selection is not None and before is not None and self.selection.discovery != before.discovery
 
     def _selects(self, node: str, failure: Failure, earlier: Invocation, count: FileCount | None) -> bool:
         chosen, before = self.selection, _selection_of(earlier)
