@@ -43,7 +43,7 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
         count(db, "repeats", bool(tracker.repeated))
         mark_red_again(db, [episode.id for episode in tracker.repeated])
         end_episodes(db, [episode.id for episode in tracker.dropped], green=False)
-        end_episodes(db, [episode.id for episode, _ in tracker.closed], green=True)
+        end_episodes(db, [closed.episode.id for closed in tracker.closed], green=True)
         kept = _capture(db, project, session, tracker) if tracker.closed or tracker.dropped else []
 
     if why_not := tracker.why_no_recall():

@@ -2,9 +2,10 @@
 
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 from wevibe_shell.episodes.diff import FileDiff, diff_of
-from wevibe_shell.episodes.model import Scene
+from wevibe_shell.episodes.model import Episode, Scene
 from wevibe_shell.episodes.silencing import Silencing
 from wevibe_shell.project.edits import Edits
 from wevibe_shell.runners.options import behaviour_options, launcher_of, selection
@@ -21,15 +22,6 @@ class Change:
         self.later = later
         self.edits = edits
         self.same_session = red.session == later.session
-        self.stages: list[Change] = []  # its parts, if other runs came between; filled in when an episode closes
-
-    def within(self, whole: "Change") -> "Change":
-        """This change as a stage of `whole`. Another command on the way has other packages, variables and options."""
-        self.packages = {name: step for name, step in whole.packages.items() if name in self.packages}
-        self.variables = {name: verb for name, verb in whole.variables.items() if name in self.variables}
-        self.options = [step for step in whole.options if step in self.options]
-        self.launcher = whole.launcher
-        return self
 
     @property
     def swapped(self) -> bool:
@@ -92,6 +84,25 @@ class Change:
         steps = [f"added `{line.strip()}`" for line in largest.added if line.strip()]
         steps += [f"removed `{line.strip()}`" for line in largest.removed if line.strip()]
         return one_line(f"{largest.path}{others}: {steps[0] if steps else 'changed'}", ATTEMPT_WIDTH)
+
+
+class Stage(Change):
+    """A part of a change. Another command on the way has other packages, variables and options, which do not count."""
+
+    def __init__(self, red: Scene, later: Scene, edits: Edits | None, whole: Change) -> None:
+        super().__init__(red, later, edits)
+        self.packages = {name: step for name, step in whole.packages.items() if name in self.packages}
+        self.variables = {name: verb for name, verb in whole.variables.items() if name in self.variables}
+        self.options = [step for step in whole.options if step in self.options]
+        self.launcher = whole.launcher
+
+
+class Closed(NamedTuple):
+    """An episode that turned green, and all that changed since its last red."""
+
+    episode: Episode
+    change: Change
+    stages: list[Stage]  # the parts of that change, if other runs came between
 
 
 def _differing(old: dict[str, str] | dict[str, int], new: dict[str, str] | dict[str, int]) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wevibe_shell.episodes.capture import looked_the_same, may_be_chance, single_out, write_up
-from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.change import Closed
 from wevibe_shell.episodes.chores import why_routine
 from wevibe_shell.episodes.model import Episode
 from wevibe_shell.episodes.new_work import is_test_first
@@ -24,12 +24,13 @@ class Harvest(NamedTuple):
     note: str  # for `wv status`
 
 
-def harvest(project: Project, session: Session, closed: list[tuple[Episode, Change]], flaky_keys: set[str]) -> Harvest:
+def harvest(project: Project, session: Session, closed: list[Closed], flaky_keys: set[str]) -> Harvest:
     memories: list[Memory] = []
     flaky: list[Episode] = []
     note, judged = "edits cannot be seen here", set[str]()
     # Of those that fail alike, the latest red has the shortest change.
-    for episode, change in sorted(closed, key=lambda pair: -pair[0].last_red):
+    for one in sorted(closed, key=lambda one: -one.episode.last_red):
+        episode, change, _ = one
         if looked_the_same(episode.failure, change):
             flaky.append(episode)
             note = "it passed with no change seen, so it is recorded as flaky"
@@ -37,7 +38,7 @@ def harvest(project: Project, session: Session, closed: list[tuple[Episode, Chan
             signature = signature_of(episode.failure, episode.key, project.signals.own_names)
             if signature.digest not in judged:
                 judged.add(signature.digest)
-                result = _capture(project, session, episode, change, signature, episode.key in flaky_keys)
+                result = _capture(project, session, one, signature, episode.key in flaky_keys)
                 if isinstance(result, Memory):
                     memories.append(result)
                 else:
@@ -56,17 +57,16 @@ def _is_assertion(signature: Signature | None) -> bool:
     return signature is not None and signature.bare and signature.shape.kind == "assertion"
 
 
-def _capture(
-    project: Project, session: Session, episode: Episode, change: Change, signature: Signature, was_flaky: bool
-) -> Memory | str:
+def _capture(project: Project, session: Session, closed: Closed, signature: Signature, was_flaky: bool) -> Memory | str:
     """The memory, or why there is none."""
+    episode, change, stages = closed
     if change.silencing.drops_tests or change.silencing.weakened(episode.failure):
         return "the change skips, deletes or weakens a test"
     if is_test_first(project.root, episode, change, signature.bare):
         return "a new test met code that was not written yet"
     if why := why_routine(episode.failure, change, signature.bare):
         return why
-    stage = deciding_stage(episode.failure, change)
+    stage = deciding_stage(episode.failure, change, stages)
     fix = stage and single_out(episode.failure, stage)
     text = fix and write_up(episode, fix)
     if not fix or not text:

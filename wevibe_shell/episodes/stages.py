@@ -2,7 +2,7 @@
 
 import re
 
-from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.change import Change, Stage
 from wevibe_shell.episodes.model import Scene
 from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.runners.model import Failure
@@ -17,9 +17,8 @@ def is_other_work(scene: Scene, whole: Change) -> bool:
     return aim_of(scene.invocation) not in (aim_of(whole.red.invocation), aim_of(whole.later.invocation))
 
 
-def deciding_stage(failure: Failure, whole: Change) -> Change | None:
+def deciding_stage(failure: Failure, whole: Change, stages: list[Stage]) -> Change | None:
     """The part of the change that turned it green; None if that is not clear."""
-    stages = whole.stages
     if len(stages) <= 1:
         return whole
     pointed_at = _failing_line(failure, whole)

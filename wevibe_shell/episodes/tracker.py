@@ -1,18 +1,20 @@
 """Moves a worktree's episodes on by one run."""
 
-from itertools import pairwise
+from typing import Literal
 
-from wevibe_shell.episodes.change import Change
-from wevibe_shell.episodes.model import Episode, Scene
+from wevibe_shell.episodes.change import Change, Closed
+from wevibe_shell.episodes.model import Episode
 from wevibe_shell.episodes.runs import previous_start
 from wevibe_shell.episodes.sighting import Sighting
-from wevibe_shell.episodes.stages import is_other_work
 from wevibe_shell.episodes.table import EpisodeTable
+from wevibe_shell.episodes.timeline import Timeline
 from wevibe_shell.memory.signature import signature_of
-from wevibe_shell.project.edits import Edits
 from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.reading import Report
 
 KEPT_ATTEMPTS = 3
+
+Fate = Literal["red", "green", "dropped", "open"]
 
 
 class Tracker:
@@ -23,41 +25,29 @@ class Tracker:
         self.sighting = sighting
         self.failures = sighting.failures
         self.scene, self.copies = sighting.survey(table, number, session)
-        self.changes: dict[int, Change] = {}
+        self.timeline = Timeline(table, sighting.project.worktree, self.scene, self.copies)
         self.retried = False  # some failure came back with no edit
         self.repeated: list[Episode] = []  # red again after an edit
-        self.closed: list[tuple[Episode, Change]] = []
+        self.closed: list[Closed] = []
         self.dropped: list[Episode] = []  # ended with nothing to learn
 
     def advance(self) -> None:
-        table, new = self.table, dict(self.failures)
-        if new:
-            table.keep_red(self.scene, self.copies)
-        again = []
-        episodes = table.open_episodes()
-        for episode in episodes:
-            change = self._change_since(episode.last_red)
-            if change.swapped:
-                self.dropped.append(episode)
-            elif episode.key in new:
-                again.append((episode, new.pop(episode.key), change))
-            elif episode.last_red < self.scene.number:  # A run that started before that red cannot undo it.
-                self._look_for_pass(episode, change)
+        episodes = self.table.open_episodes()
+        fates = [(episode, self._fate_of(episode)) for episode in episodes]
+        self.dropped = [episode for episode, fate in fates if fate == "dropped"]
+        self.closed = self._with_stages([episode for episode, fate in fates if fate == "green"], episodes)
+        ended = [episode.id for episode, fate in fates if fate in ("dropped", "green")]
+        # A green scene is kept too, if it sets this fix apart from those of episodes that stay open.
+        if self.failures or (self.closed and len(episodes) > len(ended)):
+            self.table.keep_red(self.scene, self.copies)
+        again = [episode for episode, fate in fates if fate == "red"]
         # An edit that mended or moved another failure was meant for that one.
-        progress = bool(self.closed) or not all(_same_error(episode, failure) for episode, failure, _ in again)
-        for episode, failure, change in again:
-            self._red_again(episode, failure, change, progress)
-        tests_ran = {episode.last_red for episode in episodes if episode.failure.name}
-        for change in {change for _, change in self.closed}:
-            change.stages = self._stages_of(change, tests_ran)
-        some_stay_open = len(episodes) > len(self.closed) + len(self.dropped)
-        if self.closed and some_stay_open and not self.failures:  # The scene sets this fix apart from theirs.
-            table.keep_red(self.scene, self.copies)
-        table.delete([episode.id for episode in self.dropped] + [episode.id for episode, _ in self.closed])
-        quiet_since = previous_start(table.db, table.root, self.scene.number)
-        for key, failure in new.items():
-            table.open(key, failure, self.scene, quiet_since)
-        table.drop_unused()
+        progress = bool(self.closed) or not all(_same_error(one, self.failures[one.key]) for one in again)
+        for episode in again:
+            self._red_again(episode, progress)
+        self.table.delete(ended)
+        self._open_all_but({episode.key for episode in again})
+        self.table.drop_unused()
 
     def why_no_recall(self) -> str | None:
         if self.sighting.interrupted:
@@ -68,7 +58,8 @@ class Tracker:
             return "edits cannot be seen here: this is the home folder, or it has too many files outside git"
         return "there was no edit since the previous red" if self.retried else "it was the first red"
 
-    def _red_again(self, episode: Episode, failure: Failure, change: Change, progress: bool) -> None:
+    def _red_again(self, episode: Episode, progress: bool) -> None:
+        failure, change = self.failures[episode.key], self.timeline.since(episode.last_red)
         attempts = episode.attempts
         if not change.edits and _is_terser(failure, episode.failure):
             failure = failure._replace(message=episode.failure.message, detail=episode.failure.detail)
@@ -85,42 +76,41 @@ class Tracker:
         else:
             self.retried = True
 
-    def _look_for_pass(self, episode: Episode, change: Change) -> None:
-        report, failure = self.sighting.report, episode.failure
-        verdict = report.verdict(failure, change.red.invocation)
-        if verdict == "unknown":
-            return
-        silencing, named = change.silencing, report.names(failure)
-        if named and verdict == "passed":
-            self.closed.append((episode, change))
-        elif silencing.deleted(failure) or (verdict == "passed" and silencing.silenced(failure)):
-            self.dropped.append(episode)
-        # Some runners only count their skips. The diff may then show that it was another test that went.
-        elif verdict == "passed" or (silencing.drops_tests and not named and not silencing.silenced(failure)):
-            self.closed.append((episode, change))
+    def _fate_of(self, episode: Episode) -> Fate:
+        change = self.timeline.since(episode.last_red)
+        if change.swapped:
+            return "dropped"
+        if episode.key in self.failures:
+            return "red"
+        if episode.last_red >= self.scene.number:  # A run that started before that red cannot undo it.
+            return "open"
+        return _fate_of_unlisted(episode.failure, self.sighting.report, change)
 
-    def _change_since(self, number: int) -> Change:
-        if number not in self.changes:
-            red = self.table.red(number)
-            assert red is not None, "a foreign key keeps it"
-            self.changes[number] = self._change(red, self.scene)
-        return self.changes[number]
+    def _with_stages(self, green: list[Episode], episodes: list[Episode]) -> list[Closed]:
+        tests_ran = {episode.last_red for episode in episodes if episode.failure.name}
+        changes = {episode.last_red: self.timeline.since(episode.last_red) for episode in green}
+        stages = {number: self.timeline.stages_of(change, tests_ran) for number, change in changes.items()}
+        return [Closed(episode, changes[episode.last_red], stages[episode.last_red]) for episode in green]
 
-    def _stages_of(self, whole: Change, tests_ran: set[int]) -> list[Change]:
-        """Reading their diffs now matters: the copies go with the episodes."""
-        between = self.table.scenes_between(whole.red.number, self.scene.number)
-        between = [scene for scene in between if scene.number in tests_ran or is_other_work(scene, whole)]
-        scenes = [whole.red, *between, self.scene] if between else []
-        stages = [self._change(old, new).within(whole) for old, new in pairwise(scenes)]
-        return [stage for stage in stages if stage.diffs or stage.packages]
+    def _open_all_but(self, open_keys: set[str]) -> None:
+        quiet_since = previous_start(self.table.db, self.table.root, self.scene.number)
+        for key, failure in self.failures.items():
+            if key not in open_keys:
+                self.table.open(key, failure, self.scene, quiet_since)
 
-    def _change(self, old: Scene, new: Scene) -> Change:
-        if old.snapshot is None or new.snapshot is None:
-            return Change(old, new, None)
-        return Change(old, new, Edits(self.sighting.project.worktree, old.snapshot, new.snapshot, self._copy))
 
-    def _copy(self, content_id: str) -> str | None:
-        return self.copies[content_id] if content_id in self.copies else self.table.copy(content_id)
+def _fate_of_unlisted(failure: Failure, report: Report, change: Change) -> Fate:
+    verdict = report.verdict(failure, change.red.invocation)
+    if verdict == "unknown":
+        return "open"
+    silencing, named, passed = change.silencing, report.names(failure), verdict == "passed"
+    if named and passed:
+        return "green"
+    if silencing.deleted(failure) or (passed and silencing.silenced(failure)):
+        return "dropped"
+    # Some runners only count their skips. The diff may then show that it was another test that went.
+    another_went = not passed and silencing.drops_tests and not named and not silencing.silenced(failure)
+    return "green" if passed or another_went else "open"
 
 
 def _same_error(episode: Episode, failure: Failure) -> bool:
