@@ -56,8 +56,9 @@ CARGO = Dialect(
     "--retries= -D= -W= -A=",
 )
 COMPILER = Dialect(
+    selects="-E -M -MM -###",  # with these nothing is compiled
     displays="-v -o= -d= -fdiagnostics-color -fno-diagnostics-color -fcolor-diagnostics -fno-color-diagnostics "
-    "-fmax-errors -ferror-limit -Xmaxerrs= -verbose",
+    "-fmax-errors -ferror-limit -Xmaxerrs= -verbose -MD -MMD -MP -MF= -MT= -MQ=",
     behaves="-I= -L= -l= -D= -U= -x= -include= -isystem= -cp= -classpath= --class-path= -sourcepath= --release= "
     "-source= -target= -encoding= --add-modules= --module-path= --edition=",
 )
@@ -67,7 +68,7 @@ JAVASCRIPT = Dialect(
     "--testPathPatterns= --testPathIgnorePatterns= --runTestsByPath --findRelatedTests -o --onlyChanged "
     "--onlyFailures --changed --changedSince= --lastCommit --selectProjects= --project= --shard= --test-shard= --dir= "
     "--exclude= --ignore= -g= --grep= -f= --fgrep= --invert --recursive --listTests --dry-run --spec= --workspace= -w= "
-    "--workspaces -ws --filter= -F= --prefix= -C= --cwd=",
+    "--workspaces -ws --filter= -F= --prefix= -C= --cwd= --path-ignore-patterns=",
     displays="--verbose --silent -s --color --colors --no-color --no-colors --reporter= --reporters= -R= "
     "--reporter-option= --test-reporter= --test-reporter-destination= --bail -b --no-bail --coverage --no-coverage "
     "--json --outputFile= --noStackTrace --expand --full-trace --watch --watchAll --no-watch --run --ci --test "
@@ -87,9 +88,9 @@ ESLINT = Dialect(
     behaves="-c= --config= --rule= --max-warnings= --parser= --plugin= --global=",
 )
 GO = Dialect(
-    selects="-run= -skip= -short -list= -bench= -C=",
+    selects="-run= -skip= -short -list= -bench= -C= -n",
     displays="-v -json -failfast -count= -cover -coverprofile= -o= -x -fullpath",
-    behaves="-tags= -timeout= -p= -parallel= -mod= -ldflags= -gcflags= -shuffle= -vet=",
+    behaves="-tags= -timeout= -p= -parallel= -mod= -ldflags= -gcflags= -shuffle= -vet= -exec=",
 )
 CTEST = Dialect(
     selects="-R= --tests-regex= -E= --exclude-regex= -L= --label-regex= -LE= -I= --rerun-failed --test-dir= -N "
@@ -99,15 +100,16 @@ CTEST = Dialect(
 )
 RSPEC = Dialect(
     selects="-e= --example= -E= --example-matches= -t= --tag= -P= --pattern= --exclude-pattern= --only-failures -n "
-    "--next-failure --dry-run",
+    "--next-failure --dry-run --default-path=",
     displays="-f= --format= -o= --out= --color --no-color --force-color -b --backtrace --fail-fast -p --profile",
     behaves="-r= --require= -I= --order= --seed=",
 )
 PHPUNIT = Dialect(
-    selects="--filter= --exclude-filter= --testsuite= --group= --exclude-group= --list-tests",
+    selects="--filter= --exclude-filter= --testsuite= --group= --exclude-group= --list-tests --covers= --uses= "
+    "--exclude-testsuite= --test-suffix= -c= --configuration= --no-configuration",
     displays="--colors --testdox -v --verbose --debug --stop-on-failure --stop-on-error --stop-on-defect "
     "--no-progress --log-junit=",
-    behaves="-c= --configuration= --bootstrap= -d= --order-by=",
+    behaves="--bootstrap= -d= --order-by=",
 )
 MAKE = Dialect(
     selects="-C= --directory= -f= --file= -n --dry-run",

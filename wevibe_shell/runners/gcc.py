@@ -1,9 +1,12 @@
 """gcc and clang. An error's identity is its file and message."""
 
 import re
+from collections.abc import Sequence
 
 from wevibe_shell.runners.diagnostics import diagnostic, find_diagnostics, gone_if
+from wevibe_shell.runners.dialects import COMPILER, MAKE
 from wevibe_shell.runners.model import Failure, Invocation
+from wevibe_shell.runners.options import parse_arguments
 from wevibe_shell.runners.protocol import Reading, Section
 
 _SOURCE = r"[^\s:][^:]{0,300}\.(?:[cChHm]|[ch](?:pp|xx|\+\+)|cc|hh|mm|cuh?|in[cl]|[it]pp|tcc|def|S)"
@@ -13,7 +16,8 @@ _OPTION = re.compile(r" \[-[Wf][^\]]*\]$")
 _FOLDER = re.compile(r"(?:g?make(?:\[\d+\])?|ninja): (Entering|Leaving) directory [`'](.*)'$")
 _COMPILES = re.compile(r"(?:\S*/)?(?:g?cc|[gc]\+\+|clang(?:\+\+)?)(?:-\d+)? |\[[ \d%/]+\] Building C")
 # After one of these the compiler gives up on the file, or misreads what follows.
-_DERAILING = re.compile(r"expected |.*(?:No such file|file not found|too many errors|unterminated|missing terminating)")
+_DERAILING = re.compile(r"expected |.*(?:unterminated|missing terminating|No such file)")
+_NO_COMPILING = {*COMPILER.selects.split(), "--help", "--version"}
 
 
 def read(section: Section) -> list[Reading]:
@@ -24,7 +28,9 @@ def read(section: Section) -> list[Reading]:
         for one in found
     ]
     derailed = any(_DERAILING.match(failure.message) for failure in failures)
-    derailed = derailed or any(line.startswith("compilation terminated") for line in section.lines)
+    derailed = derailed or any(
+        line.startswith("compilation terminated") or "fatal error: " in line for line in section.lines
+    )
     files = {failure.file for failure in failures}
     compiled = set() if failures else _compiled(section)
 
@@ -55,6 +61,9 @@ def _compiled(section: Section) -> set[str]:
     """The names of the files that a run without any error compiled."""
     if section.invocation.exit_code != 0 and not any("ld returned" in line for line in section.lines[-30:]):
         return set()
-    words = [word for line in section.lines if _COMPILES.match(line) for word in line.split()]
-    words += section.arguments("gcc", "g++", "cc", "c++", "clang", "clang++") or ()
+    if any(option in ("-n", "--dry-run") for option, _ in parse_arguments(section.arguments("make") or (), MAKE)):
+        return set()
+    calls: list[Sequence[str]] = [line.split() for line in section.lines if _COMPILES.match(line)]
+    calls.append(section.arguments("gcc", "g++", "cc", "c++", "clang", "clang++") or ())
+    words = [word for call in calls if _NO_COMPILING.isdisjoint(call) for word in call]
     return {word.rpartition("/")[2].removesuffix(".o") for word in words}

@@ -49,7 +49,7 @@ RUNNERS = (
     Runner("eslint", "javascript.eslint", "diagnostics", (" problem", '[{"filePath":'), ("eslint",)),
     Runner("node", "javascript.uncaught", "crash", ("\nNode.js v",)),
     Runner("go", "go.test", "tests", ("ok  \t", "FAIL\t", '"Action":"output"')),
-    Runner("go-build", "go.build", "diagnostics", (".go:", "ok  \t", "FAIL\t")),
+    Runner("go-build", "go.build", "diagnostics", (".go:", "ok  \t", "FAIL\t", '"Action":"output"')),
     Runner("ctest", "other.ctest", "tests", ("Test project /",)),
     Runner("rspec", "other.rspec", "tests", (" to load)",)),
     Runner("phpunit", "other.phpunit", "tests", ("by Sebastian Bergmann",)),

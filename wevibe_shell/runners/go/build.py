@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from wevibe_shell.runners.diagnostics import diagnostic, find_diagnostics, gone_if
+from wevibe_shell.runners.go.packages import event_of
 from wevibe_shell.runners.model import Failure, Invocation
 from wevibe_shell.runners.protocol import Reading, Section
 
@@ -12,14 +13,22 @@ _BODY = re.compile(r"\t")
 _POSITION = re.compile(r"(?<=\.go):\d+(?::\d+)?")
 _TESTED = re.compile(r"(?:ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\))")
 _CUT_OFF = "too many errors"
-_STOPS_CHECKING = (_CUT_OFF, "syntax error", "expected ", "no required module", "package ", "missing go.sum")
+# Types are checked only once every file is parsed and every import is found.
+_STOPS_CHECKING = re.compile(
+    rf"{_CUT_OFF}|syntax error|expected |no required module|package |missing go\.sum|could not import|newline in "
+    r"|(?:invalid|illegal) (?:character|digit|UTF-8)|unknown escape|.*(?:not terminated|rune literal|has no digits)$"
+)
 
 
 def read(section: Section) -> list[Reading]:
+    section = section._replace(lines=[_unwrapped(line) for line in section.lines])
     found = list(find_diagnostics(section.lines, _HEAD, _BODY))
     errors = [one for one in found if one.message != _CUT_OFF]
     failures = [diagnostic("go-build", section, one, _POSITION.sub("", one.message)) for one in errors]
-    stopped = any(one.message.startswith(_STOPS_CHECKING) for one in found)
+    # go vet gives up on a package at its first error of types, which it marks.
+    stopped = any(
+        _STOPS_CHECKING.match(one.message) or section.lines[one.span.start].startswith("vet: ") for one in found
+    )
     wholly_checked = set() if stopped else {failure.file for failure in failures}
     tested = [package[1] for package in map(_TESTED.match, section.lines) if package]  # and so compiled
     all_built = bool(tested) and not found and not any(line.endswith(" failed]") for line in section.lines)
@@ -32,3 +41,8 @@ def read(section: Section) -> list[Reading]:
         return "vet" not in earlier.argv and any(package.endswith(folder) for package in tested)
 
     return [Reading(failures, [one.span for one in found], unlisted=gone_if(checked, failures))]
+
+
+def _unwrapped(line: str) -> str:
+    """With -json, each line of output is an event."""
+    return str(event_of(line).get("Output", line)).rstrip()

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 _END = re.compile(r"(ok|FAIL)\s+(\S+)\s+([\d.]+s|\(cached\))(.*)")
 _SWITCH = re.compile(r"=== (?:RUN|CONT|NAME|PAUSE) +(\S*)")
-_RESULT = re.compile(r"( *)--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$")
+# A result may follow text that a test printed with no line end.
+_RESULT = re.compile(r"(?: *|\S.*)--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$")
 _RUNNING = re.compile(r"\t\t(\S+) \([\dhms.]+\)$")
 _OPENING = ("=== RUN", "--- ", "panic: ", "fatal error: ")
 
@@ -33,16 +34,16 @@ class Package:
             if switch := _SWITCH.match(line):
                 current, enclosing = switch[1], []
                 self.started.add(current)
-            elif result := _RESULT.match(line):
-                current = result[3]
-                enclosing[len(result[1]) // 4 :] = [current]
+            elif "--- " in line and (result := _RESULT.match(line)):
+                current = result[2]
+                enclosing[_depth(line) :] = [current]
                 if self.results.get(current) != "FAIL":  # -count runs a test again
-                    self.results[current] = result[2]
+                    self.results[current] = result[1]
             elif line.startswith(("panic: ", "fatal error: ")) and not self.ok and "FAIL" not in lines[-6:]:
                 self._crashed(current, lines[index:])
                 return
             elif line not in ("PASS", "FAIL"):
-                depth = (len(line) - len(line.lstrip(" "))) // 4
+                depth = _depth(line)
                 self.output[enclosing[depth - 1] if 0 < depth <= len(enclosing) else current].append(line)
 
     def _crashed(self, current: str, lines: Sequence[str]) -> None:
@@ -58,6 +59,10 @@ class Package:
             self.output[name] = list(lines[:200])
 
 
+def _depth(line: str) -> int:
+    return (len(line) - len(line.lstrip(" "))) // 4
+
+
 def read_packages(lines: Sequence[str]) -> Iterator[Package]:
     """A span leaves out the package's last line, which also tells that it compiled."""
     start = None
@@ -66,18 +71,23 @@ def read_packages(lines: Sequence[str]) -> Iterator[Package]:
             span = range(index if start is None else start, index)
             yield Package(lines[span.start : index], end, span)
             start = None
-        elif start is None and line.startswith(_OPENING):
+        elif start is None and (line.startswith(_OPENING) or ("--- " in line and _RESULT.match(line))):
             start = index
+
+
+def event_of(line: str) -> dict[str, object]:
+    """The event on a line of -json, if it carries output."""
+    try:
+        return json.loads(line) if line.startswith('{"') and '"Output"' in line else {}
+    except (ValueError, RecursionError):
+        return {}
 
 
 def from_json(lines: Sequence[str]) -> list[str]:
     """The text that `go test -json` wraps, one package after another."""
     texts: defaultdict[str, list[str]] = defaultdict(list)
     for line in lines:
-        try:
-            event = json.loads(line) if line.startswith('{"') and '"Output"' in line else {}
-        except (ValueError, RecursionError):
-            continue
+        event = event_of(line)
         pieces = texts[str(event.get("Package"))]
         if "Test" in event and "".join(pieces[-1:]).endswith("\n"):
             pieces.append(f"=== NAME {event['Test']}\n")

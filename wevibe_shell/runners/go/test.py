@@ -14,18 +14,21 @@ from wevibe_shell.runners.protocol import Reading, Section, detail_of
 
 KEPT_LINES = 100  # from each end of a test's output
 
+_EVENT = re.compile(r'\{"(?:Time|ImportPath)":"[^"]*","Action":')
 _LOGGED = re.compile(r" +([^\s:]+\.go):(\d{1,9}): ?(.*)")
 _FRAME = re.compile(r"\t(/\S+\.go):(\d{1,9})")
 _TESTIFY = re.compile(r"\s+Error: +\t(.*)")
 _COMPLAINT = re.compile(r"(?i)want|got\b|expect|error|fail|mismatch|should")
-_NARROWING = ("-short", "-skip", "-tags", "-list")
+_NARROWING = ("-short", "-skip", "-tags", "-list", "-exec")
 
 
 def read(section: Section) -> list[Reading]:
-    as_json = any(line.startswith('{"Time":') for line in section.lines[:50])
-    return [
-        _reading(section, package) for package in read_packages(from_json(section.lines) if as_json else section.lines)
-    ]
+    if not any(_EVENT.match(line) for line in section.lines[:50]):
+        return [_reading(section, package) for package in read_packages(section.lines)]
+    # The other lines are left to the compiler's reader.
+    spans = [range(index, index + 1) for index, line in enumerate(section.lines) if '","Test":"' in line]
+    packages = read_packages(from_json(section.lines))
+    return [Reading(spans=spans), *(_reading(section, package)._replace(spans=()) for package in packages)]
 
 
 def _reading(section: Section, package: Package) -> Reading:
@@ -117,14 +120,15 @@ class _Judge(NamedTuple):
         if name in self.parents or not self.leaves.isdisjoint(_parents(name)):
             return "unknown"
         options = _options(self.section.arguments("go"))
-        repeated = self.section.repeats(failure, earlier)
+        typed, before = _typed(self.section.invocation), _typed(earlier)
+        same_tests = all(typed.get(option) == before.get(option) for option in ("-run", *_NARROWING))
+        repeated = same_tests and self.section.repeats(failure, earlier)
         if not self.package.ok and (options is None or "-failfast" in options):
             return "unknown"
-        if name and self.package.started:  # -v names every test that ran
+        if name and (self.package.started or typed.get("-v") == "" or "-json" in typed):  # every test that ran is named
             return "skipped" if repeated else "unknown"
         if repeated:
             return "passed"
-        before = _options(commands.arguments_of(commands.simple_commands(earlier.argv), ("go",))) or {}
         if options is None or any(options.get(option) not in (None, before.get(option)) for option in _NARROWING):
             return "unknown"
         return (
@@ -134,10 +138,14 @@ class _Judge(NamedTuple):
         )
 
 
+def _typed(run: Invocation) -> dict[str, str]:
+    return _options(commands.arguments_of(commands.simple_commands(run.argv), ("go",))) or {}
+
+
 def _options(words: Sequence[str] | None) -> dict[str, str] | None:
     if words is None:
         return None
-    single = [word[1:] if word.startswith("--") else word for word in words]
+    single = [re.sub(r"^--?(?:test\.)?", "-", word) for word in words]  # -run, --run and -test.run are one
     return {option: value or "" for option, value in parse_arguments(single, GO)}
 
 
