@@ -1,4 +1,4 @@
-"""Logs recorded from real tools, for versions, reporters and languages that the tests do not install.
+"""Logs recorded from real tools, for versions and reporters that the tests do not install.
 
 Only the folders in them were renamed. recorded/commands.json has each one's command and exit status.
 """

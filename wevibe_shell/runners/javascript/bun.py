@@ -1,6 +1,7 @@
 """bun test"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from wevibe_shell.runners.bounds import Run, counts_of, split_runs
@@ -34,11 +35,13 @@ def _reading(section: Section, run: Run) -> Reading:
     passed: set[str] = set()
     skipped: set[str] = set()
     file, after = "", 0
+    known: Counter[str] = Counter()  # the failures of the file's earlier rounds under --rerun-each
     for index, line in enumerate(lines):
         if _RECAP.match(line):
             break
         if line.endswith((":", ")")) and (header := _FILE.match(line)):
             file, after = section.path(header[1]), index + 1
+            known = Counter(case.title for case in cases if case.place == file) if "(run #" in line else Counter()
             places[file] = None
         elif line.startswith("-----") and index > after + 1 and _UNHANDLED in lines[after:index]:
             if lines[index - 1] != _UNHANDLED:
@@ -49,7 +52,9 @@ def _reading(section: Section, run: Run) -> Reading:
         elif result := _RESULT.match(line):
             title = _without_notes(result[2])
             if result[1] in ("(fail)", "✗"):
-                cases.append(_case(file, title, lines[after:index], "".join(lines[index + 1 : index + 2])))
+                known[title] -= 1
+                if known[title] < 0:
+                    cases.append(_case(file, title, lines[after:index], "".join(lines[index + 1 : index + 2])))
             else:
                 (passed if result[1] in ("(pass)", "✓") else skipped).add(identity_of(file, title))
             after = index + 1

@@ -18,6 +18,7 @@ _NAMES = {"--testNamePattern", "--test-name-pattern", "-g", "--grep", "--fgrep"}
 # These decide which files there are to choose from.
 _SETUP = {"-c", "--config", "--root", "--rootDir", "--dir", "--project", "--projects", "--selectProjects", "--exclude"}
 _SETUP |= {"--ignore", "--ignoreProjects", "--testPathIgnorePatterns", "--testMatch", "--testRegex", "--mode"}
+_SETUP |= {"--path-ignore-patterns"}
 _UNFORESEEABLE = {"-o", "--onlyChanged", "--onlyFailures", "--changed", "--changedSince", "--lastCommit", "--shard"}
 _UNFORESEEABLE |= {"--test-shard", "--findRelatedTests", "related", "--watch", "-f"}
 _HIDDEN_NAMES = {"--invert", "--test-skip-pattern", "--test-only", "--only", "--tagsFilter", "--tags-filter"}

@@ -8,9 +8,10 @@ from wevibe_shell.runners.bounds import Run, split_runs
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.protocol import Reading, Section, detail_of
 
-_RESULT = re.compile(r" *(?:\d+/\d+ +)?Test +#(\d+): (.*) \.+ *([^.]*?) +[\d.]+ sec$")
-_OTHER = re.compile(r" +Start +\d+: |\d+% tests passed")
-_NUMBERED = re.compile(r"(\d+): (?!Test command: |Working Directory: |Test timeout computed)(.*)")
+_RESULT = re.compile(r" *(?:\d+/\d+ +)?Test +#(\d+): (.*?) \.+ *(?=Passed |[\w ]*\*\*\*)(.*)")
+_TIME = re.compile(r" [\d.]+ sec$")
+_OTHER = re.compile(r" +Start +\d+: |\d+% tests passed|test \d+$")
+_NUMBERED = re.compile(r"(\d+): (?!Test command:|Working Directory: |Test timeout computed)(.*)")
 _COMPLAINT = re.compile(r"(?i)error|fail|assert|expected|abort|fault|not find")
 _PLACE = re.compile(r"(/[^\s:(]+\.\w+)[:(]\d")
 
@@ -27,19 +28,25 @@ def _reading(section: Section, run: Run) -> Reading:
     statuses: dict[str, tuple[str, str]] = {}  # --repeat runs a test again, and the last result counts
     output: defaultdict[str, list[str]] = defaultdict(list)
     current = ""
+    in_result = False  # one that quotes a pattern goes on over several lines
     for line in run.lines:
-        if line.endswith(" sec") and (result := _RESULT.match(line[-300:])):
-            current = result[1]
-            statuses[result[2]] = current, " ".join(result[3].replace("***", " ").split()).rstrip(":")
+        if result := _RESULT.match(line):
+            current, in_result = result[1], not _TIME.search(line)
+            status = _TIME.sub("", result[3]).partition(" Regex=[")[0].replace("***", " ")
+            statuses[result[2]] = current, " ".join(status.split()).rstrip(":")
         elif _OTHER.match(line):
-            current = ""
+            current, in_result = "", False
+        elif in_result:
+            in_result = not _TIME.search(line)
         elif not current and (numbered := _NUMBERED.match(line)):  # -V
             output[numbered[1]].append(numbered[2])
         elif current:
             output[current].append(line)
     passed = {f"{place}\t{name}" for name, (_, status) in statuses.items() if status == "Passed"}
     skipped = {
-        f"{place}\t{name}" for name, (_, status) in statuses.items() if status.endswith(("Skipped", "(Disabled)"))
+        f"{place}\t{name}"
+        for name, (_, status) in statuses.items()
+        if status.startswith(("Skipped", "Not Run (Disabled)"))
     }
     failures = [
         _failure(section, identity, status, output[number])

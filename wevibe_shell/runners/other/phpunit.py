@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wevibe_shell.runners import paths
+from wevibe_shell.runners import commands, paths
 from wevibe_shell.runners.bounds import Run, split_runs
 from wevibe_shell.runners.dialects import PHPUNIT
 from wevibe_shell.runners.model import Failure, Invocation, Verdict
-from wevibe_shell.runners.options import parse_arguments, role_of
+from wevibe_shell.runners.options import Argument, parse_arguments, role_of
 from wevibe_shell.runners.protocol import Reading, Section, detail_of
 
 _FIRST = r"PHPUnit \d\S* .{0,40}by Sebastian"
@@ -16,6 +16,8 @@ _LAST = r"OK \(\d+ tests?, |Tests: \d+, Assertions: |No tests executed!"
 _HEADING = re.compile(r"There (?:was|were) \d+ (.*):$|\d+ tests? triggered \d+ .*:$")
 _TEST = re.compile(r'([\w\\]+)(?:::(\w+)( with data set (?:#\d+|".*?"(?= \(|$))|[#@].*?(?= with data \(|$))?)?')
 _FRAME = re.compile(r"(/.+\.php):(\d{1,9})$")
+_PROVIDER = re.compile(r"The data provider specified for (\S+) is invalid")
+_CONFIGURATION = ("-c", "--configuration", "--no-configuration")
 _PROGRESS = re.compile(r" (\d+) / (\d+) \( *\d+%\)$")
 
 
@@ -57,6 +59,8 @@ def _defects(lines: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 
 def _failure(section: Section, head: str, lines: list[str]) -> Failure:
+    provider = _PROVIDER.match("".join(lines[:1]))
+    head = provider[1] if provider else head  # PHPUnit 9 heads them all "Error"
     test = _TEST.match(head)
     title = test[0] if test else head
     if "(" in head[len(title) :] and not head.endswith(")"):  # the data set's values go on over several lines
@@ -70,11 +74,15 @@ def _failure(section: Section, head: str, lines: list[str]) -> Failure:
         next((line for line in lines if line), "failed"),
         detail_of(lines),
         test=title,
-        name=test[2] if test else None,
+        name=test[2] if test and not provider else None,
         file=section.path(own[1]) if own else None,
         line=int(own[2]) if own else None,
         files=section.project_files(frame[1] for frame in frames if "/vendor/" not in frame[1]),
     )
+
+
+def _chosen(words: Sequence[str]) -> set[Argument]:
+    return {one for one in parse_arguments(words, PHPUNIT) if role_of(one, PHPUNIT) == "selects"}
 
 
 class _Judge(NamedTuple):
@@ -88,15 +96,18 @@ class _Judge(NamedTuple):
             fewer = self.ran < (failure.ran or 0) and failure.name is not None
             return "skipped" if fewer or skips_more else "passed" if self.ran else "unknown"
         wider = self.ran + self.skipped > (failure.ran or 0) + (failure.not_run or 0)
-        return "passed" if self.ran and (wider or not skips_more) and self._selects(failure) else "unknown"
+        return "passed" if self.ran and (wider or not skips_more) and self._selects(failure, earlier) else "unknown"
 
-    def _selects(self, failure: Failure) -> bool:
+    def _selects(self, failure: Failure, earlier: Invocation) -> bool:
         words = self.section.arguments("phpunit")
         if words is None:
             return False
-        chosen = [one for one in parse_arguments(words, PHPUNIT) if role_of(one, PHPUNIT) == "selects"]
+        chosen = _chosen(words)
+        before = _chosen(commands.arguments_of(commands.simple_commands(earlier.argv), ("phpunit",)) or ())
+        if any(one.option in _CONFIGURATION for one in chosen ^ before):
+            return False
         targets = [self.section.path(value or "") for option, value in chosen if not option]
-        filters = [(option, value or "") for option, value in chosen if option]
+        filters = [(option, value or "") for option, value in chosen if option not in ("", *_CONFIGURATION)]
         if not all(option == "--filter" and value in failure.identity for option, value in filters):
             return False
         if targets:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from wevibe_shell.runners import paths
@@ -17,6 +18,7 @@ _RERUN = re.compile(r"rspec '?(.+?\.rb)(?::(\d{1,9})|\[[\d:,]+\])'? # (.*)")
 _FRAME = re.compile(r" *# (\S+\.\w+):\d+")
 _UNNAMED = re.compile(r"(?<=example at )\S+:\d+$")
 _LOADING = re.compile(r"(?:An error occurred while loading|While loading) (\S+?\.rb|\w+)")
+_ENDS_FAILED = re.compile(r"(?:^[.*F]*F|\(FAILED - \d+\))$")
 _CLASS = re.compile(r"[A-Z][\w:]*:$")
 
 
@@ -52,10 +54,17 @@ def _reading(section: Section, span: range, end: int) -> Reading:
         included="".join(
             line for line in lines[:20] if line.lstrip().startswith(("Run options: include", "include {"))
         ),
-        finished=not broken and len(reruns) == totals["failure"],
+        finished=not broken and len(reruns) == totals["failure"] and not _may_have_stopped(lines),
     )
     red = broken or totals["failure"] > 0
     return Reading(failures, [span], unlisted=judge.verdict, red=red, tests_ran=ran > 0, ran_nothing=not (ran or red))
+
+
+def _may_have_stopped(lines: Sequence[str]) -> bool:
+    """rspec does not say that a setting stopped it at a failure, and in a random order its count does not."""
+    progress = [line for line in takewhile(lambda line: not line.startswith(("Failures:", "Pending: ")), lines) if line]
+    shuffled = any(line.startswith("Randomized with seed ") for line in progress)
+    return shuffled and _ENDS_FAILED.search(progress[-1]) is not None
 
 
 def _entries(lines: Sequence[str], heading: str) -> list[tuple[str, list[str]]]:
