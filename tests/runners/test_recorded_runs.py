@@ -36,7 +36,9 @@ VITEST_B = under(B, "always", "same", "same\t2", "eq", "eq\t2") | under(C, "")
 API, WEB = (under(f"packages/{name}/i.test.js", "v") for name in ("api", "web"))
 GO_A = under("example.com/shop/a", "TestOwn/kid_one", "TestLogs/k", "TestPar/x", "TestPar/y", "Example")
 GO_C = under("example.com/shop/c", "TestSlow")
+PYTEST = ("test_x", "test_f", "test_p[a - b]", "test_p[c d]", "TestK::test_x")
 EXPECTED = {
+    "pytest-sugar pytest-emoji": {"tests/test_b.py::test_y", *(f"tests/test_a.py::{name}" for name in PYTEST)},
     "jest-30 jest-27": under(A, *(f"cart › {title}" for title in (*CART, "hooks › both", "multi\nline")))
     | under(B, "always", "")
     | under(C, "")

@@ -24,6 +24,7 @@ class Found(NamedTuple):
 
 def name_failures(parts: Parts, totals: dict[str, int] | None, only_file: Callable[[], str]) -> list[Found]:
     """One item for each report that the totals count; a test's own failure comes before its teardown's."""
+    parts = parts._replace(summary=_with_errors_told_apart(parts))
     found, failed = _of_one_kind("FAILED", parts, totals)
     in_error, errors = _of_one_kind("ERROR", parts, totals)
     found += in_error
@@ -33,6 +34,18 @@ def name_failures(parts: Parts, totals: dict[str, int] | None, only_file: Callab
             if id(block) not in used:
                 found.append(_from_block(block, place.file)._replace(guessed=place.guessed))
     return sorted(found, key=lambda item: _ORDER[item.phase])
+
+
+def _with_errors_told_apart(parts: Parts) -> list[Outcome]:
+    """The summary of pytest-sugar says FAILED for errors too. Its blocks come in the same order, and tell."""
+    listed = [one for one in parts.summary if one.word == "FAILED"]
+    if len(listed) != len(parts.blocks) or all(block.phase == "call" for block in parts.blocks):
+        return parts.summary
+    pairs = list(zip(listed, parts.blocks, strict=True))
+    if any(title_of(one.split({block.title})[0]) != block.title for one, block in pairs):
+        return parts.summary
+    told = [one if block.phase == "call" else one._replace(word="ERROR") for one, block in pairs]
+    return told + [one for one in parts.summary if one.word != "FAILED"]
 
 
 def _of_one_kind(word: str, parts: Parts, totals: dict[str, int] | None) -> tuple[list[Found], list[Block]]:

@@ -8,7 +8,7 @@ from wevibe_shell.runners.python.pytest_lines import PARTS, banner_title, headin
 
 _WORDS = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS"
 _PHASE = re.compile(r"ERROR (?:at (setup|teardown|call) of|(collecting)) ")
-_SUMMARY = re.compile(rf"({_WORDS}) (\S.*)")
+_SUMMARY = re.compile(rf"({_WORDS}) (?:[^\w -~]{{1,2}} +)?(\S.*)")  # a plugin may put a symbol after the word
 _SUBTEST = re.compile(r"(?:SUBFAIL(?:ED)? ?([\[(].*?[\])])|([\[(].*?[\])]) SUBFAIL|SUBFAIL) (\S+::.*)")
 _VERBOSE = re.compile(rf"([^\s:][^:]*::.+?)(?: <- \S+)? ({_WORDS})(?: \(.*\))?(?: +\[ *[\d%/]+\]| +[\d.]+ ?[mu]?s)?$")
 _STARTED = re.compile(r"([^\s:][^:]*\.py::[\w:]+(?:\[.*?\])?)(?: |$)")
