@@ -43,10 +43,10 @@ def offer(project, text):
     return [lambda: project.green("search", " ".join(words), env={"WV_SESSION_ID": session_of(project)}), Shell("true")]
 
 
-def enter(screen, text, appears=False):
-    """Press Enter until the text goes, or appears. Both hosts ignore an Enter that comes as quickly as a paste's."""
+def press_until(screen, key, text, appears=False):
+    """Until the text goes, or appears. Hosts drop keys while a screen opens, and an Enter that may be a paste's."""
     for _ in range(30):
-        screen.press("Enter")
+        screen.press(key)
         with suppress(AssertionError):
             return wait_until(lambda: (text in screen.screen) == appears, seconds=2)
     raise AssertionError(screen.screen)
@@ -70,7 +70,7 @@ class ClaudeDialog:
         self.screen.expect("◯", gone=True)
         while "❯ Accept" not in self.screen.screen:
             self._go_down()
-        enter(self.screen, "❯ Accept")
+        press_until(self.screen, "Enter", "❯ Accept")
 
     give_reason = choose
 
@@ -145,7 +145,7 @@ def check_outcome(host, screen):
 
     screen.type(f"!{WV} review")  # The host would send its output to the model.
     screen.expect("/wv review")
-    enter(screen, "needs a person", appears=True)
+    press_until(screen, "Enter", "needs a person", appears=True)
 
     unaccepted = [LESSONS[name] for name in ("deny", "block", "report", "escape")]
     assert not any(map(model.ever_saw, [*unaccepted, TOLD, "wv_listen", "mcp__wv", "mcp__plugin_wv"]))
@@ -176,7 +176,7 @@ def test_the_dialog_in_claude_code(world):
         project.green("search", "yak log rotation", env={"WV_SESSION_ID": session_of(project)})
         screen.type("Go on.")
         screen.expect("Go on.")
-        enter(screen, "Yak", appears=True)
+        press_until(screen, "Enter", "Yak", appears=True)
         screen.type(" Not so.")
         dialog.read("Not so.")
         dialog.choose(CHOICES.index("accept"))
@@ -189,7 +189,8 @@ def test_the_dialog_in_codex_once_the_person_trusts_the_hooks(world):
     with installed("codex", project) as host, on_screen(host, script(project), "Go.") as screen:
         assert UNTRUSTED in project.wv("doctor").stdout
         screen.expect("Trust all")
-        screen.press("Down", "Enter")
+        press_until(screen, "Down", "› 2. Trust all", appears=True)
+        press_until(screen, "Enter", "Trust all")
         give_each_answer(CodexDialog(screen), project)
         wait_until(lambda: not host.model.steps)
         screen.expect("Finished here.")
