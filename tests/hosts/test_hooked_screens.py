@@ -1,7 +1,7 @@
 """What the person sees in the real Claude Code, Codex CLI and Gemini CLI, under tmux."""
 
 import re
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from tests import story
 from tests.hosts.hooks import wait_until
@@ -43,15 +43,6 @@ def offer(project, text):
     return [lambda: project.green("search", " ".join(words), env={"WV_SESSION_ID": session_of(project)}), Shell("true")]
 
 
-def press_until(screen, key, text, appears=False):
-    """Until the text goes, or appears. Hosts drop keys while a screen opens, and an Enter that may be a paste's."""
-    for _ in range(30):
-        screen.press(key)
-        with suppress(AssertionError):
-            return wait_until(lambda: (text in screen.screen) == appears, seconds=2)
-    raise AssertionError(screen.screen)
-
-
 class ClaudeDialog:
     def __init__(self, screen):
         self.screen = screen
@@ -64,24 +55,22 @@ class ClaudeDialog:
         return seen
 
     def choose(self, place):
-        self.screen.press("Right")
-        self.screen.expect("◯")
+        self.screen.press_for("Right", "◯")
         self.screen.press(*["Down"] * place, "Space")
         self.screen.expect("◯", gone=True)
         while "❯ Accept" not in self.screen.screen:
             self._go_down()
-        press_until(self.screen, "Enter", "❯ Accept")
+        self.screen.press_to_leave("Enter", "❯ Accept")
 
     give_reason = choose
 
     def _go_down(self):
-        before = self._form()
-        self.screen.press("Down")
-        return wait_until(lambda: (now := self._form()) != before and now)
+        before = self._form(self.screen.screen)
+        return self._form(self.screen.press_until("Down", lambda screen: self._form(screen) not in ("", before)))
 
-    def _form(self):
+    def _form(self, screen):
         """What is above it blinks."""
-        return self.screen.screen.partition("requests your input")[2]
+        return screen.partition("requests your input")[2]
 
 
 class CodexDialog:
@@ -91,21 +80,23 @@ class CodexDialog:
     def read(self, text):
         seen = [self.screen.expect("Read its text")]
         while "End of the text" not in seen[-1]:
-            self.screen.press("Enter")
-            seen.append(self.screen.expect("│") if len(seen) == 1 else self._after(f"Page {len(seen) - 1} of"))
+            self.screen.press_to_leave("Enter", re.search(r"Read its text|Page \d+ of", seen[-1])[0])
+            seen.append(wait_until(lambda: re.search("Next page|4. Report", now := self.screen.screen) and now))
         assert text in "".join(seen)
         return seen
 
-    def _after(self, page):
-        return wait_until(lambda: page not in (now := self.screen.screen) and "Server: wv" in now and now)
-
     def choose(self, place):
-        self.screen.press(*["Down"] * place, "Enter")
+        self._go_to(place)
+        self.screen.press_to_leave("Enter", "End of the text")
 
     def give_reason(self, place):
-        self.choose(place)
-        self.screen.expect("A note")
-        self.screen.press("Enter")
+        self._go_to(place)
+        self.screen.press_for("Enter", "A note")
+        self.screen.press_to_leave("Enter", "A note")
+
+    def _go_to(self, place):
+        for number in range(2, place + 2):
+            self.screen.press_for("Down", f"› {number}.")
 
 
 def script(project):
@@ -130,7 +121,7 @@ def give_each_answer(dialog, project):
     dialog.screen.expect("Why?")
     dialog.give_reason(REPORT_REASONS.index("security_risk"))
     dialog.screen.expect("Walrus")
-    dialog.screen.press("Escape")
+    dialog.screen.press_to_leave("Escape", "Walrus")
     dialog.screen.expect("Ibex")
     terminal = project.terminal("review", "--watch").expect("Walrus").expect(PROMPT).type("\x1b")
     terminal.expect("Ibex").answer("accept").expect("accepted").child.terminate(force=True)
@@ -145,7 +136,7 @@ def check_outcome(host, screen):
 
     screen.type(f"!{WV} review")  # The host would send its output to the model.
     screen.expect("/wv review")
-    press_until(screen, "Enter", "needs a person", appears=True)
+    screen.press_for("Enter", "needs a person")
 
     unaccepted = [LESSONS[name] for name in ("deny", "block", "report", "escape")]
     assert not any(map(model.ever_saw, [*unaccepted, TOLD, "wv_listen", "mcp__wv", "mcp__plugin_wv"]))
@@ -176,7 +167,7 @@ def test_the_dialog_in_claude_code(world):
         project.green("search", "yak log rotation", env={"WV_SESSION_ID": session_of(project)})
         screen.type("Go on.")
         screen.expect("Go on.")
-        press_until(screen, "Enter", "Yak", appears=True)
+        screen.press_for("Enter", "Yak")
         screen.type(" Not so.")
         dialog.read("Not so.")
         dialog.choose(CHOICES.index("accept"))
@@ -189,13 +180,12 @@ def test_the_dialog_in_codex_once_the_person_trusts_the_hooks(world):
     with installed("codex", project) as host, on_screen(host, script(project), "Go.") as screen:
         assert UNTRUSTED in project.wv("doctor").stdout
         screen.expect("Trust all")
-        press_until(screen, "Down", "› 2. Trust all", appears=True)
-        press_until(screen, "Enter", "Trust all")
+        screen.press_for("Down", "› 2. Trust all")
+        screen.press_to_leave("Enter", "Trust all")
         give_each_answer(CodexDialog(screen), project)
         wait_until(lambda: not host.model.steps)
         screen.expect("Finished here.")
-        screen.press("Escape")  # Codex leaves a withdrawn dialog open.
-        screen.expect("Server: wv", gone=True)
+        screen.press_to_leave("Escape", "Server: wv")  # Codex leaves a withdrawn dialog open.
         check_outcome(host, screen)
         assert UNTRUSTED not in project.wv("doctor").stdout
 

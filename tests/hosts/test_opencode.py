@@ -244,7 +244,7 @@ def test_the_dialog(host, world, project):
         project.review("deny")
         wait_until(went_on)
         went_on = ask_about("escaped")
-        tui.press("Escape")
+        tui.press_to_leave("Escape", CARD)
         wait_until(went_on)
         went_on = ask_about("orphaned")
         [channel] = hooks_under(tui, "review")

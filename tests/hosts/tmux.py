@@ -55,5 +55,19 @@ class Tmux:
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
+    def press_until(self, key, done):
+        """Hosts drop keys while a screen opens, and an Enter that may be a paste's. `done` is given the screen."""
+        for _ in range(15):
+            self.press(key)
+            with suppress(AssertionError):
+                return wait_until(lambda: done(screen := self.screen) and screen, seconds=6)
+        raise AssertionError(f"{key} had no effect on the screen:\n{self.screen}")
+
+    def press_for(self, key, text):
+        return self.press_until(key, lambda screen: text in screen)
+
+    def press_to_leave(self, key, text):
+        return self.press_until(key, lambda screen: text not in screen)
+
     def resize(self, columns, rows):
         self.tmux("resize-window", "-x", columns, "-y", rows)
