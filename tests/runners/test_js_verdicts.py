@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from tests.runners.js_project import JsProject
+from tests.tools import need
 from wevibe_shell.runners.reading import read_output
 
 CART, OTHER, LIBRARY = "test/cart.test.{}", "test/other.test.{}", "lib.cjs"
@@ -175,3 +176,20 @@ def test_skips_in_other_files_do_not_hide_a_fix(shop):
     shop.library(sum=3, tax=7)
     green = shop.test("--bail")
     assert (green.on(alone), green.on(bailed)) == ("passed", "passed")
+
+
+def test_a_package_has_one_key_however_pnpm_picks_it(tmp_path):
+    need("pnpm")
+    files = {"pnpm-workspace.yaml": 'packages: ["packages/*"]\nverifyDepsBeforeRun: false\n'}
+    for name in ("api", "web"):
+        manifest = f'{{"name": "@shop/{name}", "scripts": {{"test": "mocha"}}}}'
+        files |= {f"packages/{name}/package.json": manifest, f"packages/{name}/test/a.js": 'it("adds", () => absent)'}
+    project = JsProject(tmp_path, files)
+    red = project.run("pnpm --filter api test")
+    assert red.identities == project.run("pnpm test", "packages/api").identities == {"packages/api\tadds"}
+    assert project.run("pnpm --filter './packages/*' --no-bail test").identities > red.identities
+    project.replace("packages/web/test/a.js", "absent", "1")
+    assert project.run("pnpm --filter web test").on(red) == "unknown"
+    project.replace("packages/api/test/a.js", "absent", "1")
+    for command in ("pnpm --filter api test", "pnpm --filter './packages/*' test"):
+        assert project.run(command).on(red) == "passed", command

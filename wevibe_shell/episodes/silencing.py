@@ -13,7 +13,7 @@ SKIP_MARK = (
     r"mark\.(skip|xfail)|pytest\.(skip|xfail|importorskip)\(|unittest\.(skip|expectedFailure)|[sS]kipTest\b"
     r"|\b(it|test|describe|suite|this|t|ctx)(\.\w+)?\.([sS]kip\w*|todo|only|fails|failing)\b"
     r"|\bx(it|test|describe)\b\s*[('\"]|\bf(it|describe)\(['\"`]|\b(skip|todo): *(true|['\"])"
-    r"|#\[ignore|#\[cfg_attr\(.*ignore|markTestSkipped|@Disabled"
+    r"|#\[ignore|#\[cfg_attr\(.*ignore|markTest(Skipped|Incomplete)|@Disabled"
 )
 # A mark that reaches further than the test that it stands by.
 WIDE_MARK = r"pytestmark|importorskip|allow_module_level|add_marker|describe|suite|\.only\b|\bfit\("

@@ -62,10 +62,10 @@ def changed_folder(argv: Command) -> str:
 
 
 def named_workspace(argv: Command) -> str | None:
-    """The package in `yarn workspace NAME ...` or `pnpm --filter NAME exec ...`, which print no heading for it."""
-    return _manager_option(
-        argv, ("workspace", "--filter", "-F", "--workspace", "-w") if "exec" in argv else ("workspace",)
-    )
+    """What a command calls its package, where yarn, pnpm or `npm exec` may print no heading for it."""
+    if "exec" in argv:
+        return _manager_option(argv, ("workspace", "--filter", "-F", "--workspace", "-w"))
+    return _manager_option(argv, ("--filter", "-F") if argv and program(argv[0]) == "pnpm" else ("workspace",))
 
 
 def _manager_option(command: Command, options: Sequence[str]) -> str | None:

@@ -11,7 +11,10 @@ from wevibe_shell.runners.protocol import Section
 
 # npm and pnpm announce a script as "> name@1.0.0 test [folder]", yarn 1 a workspace as "> name"; its command follows.
 _HEADER = re.compile(r"> (?:(?P<package>@?[\w./-]+)@\S* \S+(?: (?P<folder>/.*))?|(?P<word>[@\w./:-]+))$")
-_FOLDER = re.compile(r"(?:npm (?:error|ERR!) path|Directory:|ERROR: command finished with error: command) \(?(/[^)]*)")
+_FOLDER = re.compile(
+    r"(?:npm (?:error|ERR!) path|Directory:|ERROR: command finished with error: command"
+    r'|.{0,8}"pnpm recursive \w+" failed in) \(?(/[^)]*)'
+)
 _PNPM_FOLDER = re.compile(r"(/[^:]*):\n\s*ERR_PNPM")
 _BOX = re.compile(r"(\S+) [\w:-]+(\$ .*)")
 _MAKE_FOLDER = re.compile(r"g?make(?:\[\d+\])?: Entering directory [`'](/.*)'$")
@@ -31,7 +34,8 @@ def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
     parts: list[Part] = []
     named = commands.named_workspace(invocation.argv)
     for stream in prefixes.split_streams(screen.decode(output)):
-        for box in _split_boxes(Part(screen.replay(stream.text), stream.package or named, stream.folder)):
+        package = stream.package or (None if stream.folder else named)
+        for box in _split_boxes(Part(screen.replay(stream.text), package, stream.folder)):
             parts += _split_scripts(box, invocation)
     start = paths.from_root(commands.changed_folder(invocation.argv), invocation.root, invocation.folder)
     printed = {part.package: part.folder for part in parts if part.package and part.folder}
