@@ -49,6 +49,14 @@ EXPECTED = {
     | VITEST_B
     | under(B, "x")
     | under(E, ""),
+    "vitest-5": under(A, *(f"cart > {title}" for title in ("adds", "row 2", "for x", "should fail", "slow", "cause")))
+    | under(A, *(f"cart > {title}" for title in ("retry", "repeat", "is called (2 times)", "twice", "soft", "snap")))
+    | under(A, "cart > hooks > one", "cart > hooks > two")
+    | under(B, "")
+    | under(C, "adds"),
+    "node-26-spec node-26-tap": under(A, "cart > adds", "cart > slow", "cart > hooks > one", "parent > child", "xp")
+    | under(B, "")
+    | under(C, "adds"),
     "vitest-tap vitest-tap-flat": VITEST_B,
     "vitest-projects": under(f"unit one {C}", ""),
     "mocha-spec mocha-tap mocha-json": under(".", "root level", "cart twin", "cart twin\t2", "cart twice", "cart late")

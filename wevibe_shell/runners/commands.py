@@ -58,7 +58,7 @@ def changed_folder(argv: Command) -> str:
     first = next(iter(simple_commands(argv)), ())
     if len(first) == 2 and first[0] == "cd":
         return first[1]
-    return _manager_option(first, ("--prefix", "--cwd", "-C")) or ""
+    return _manager_option(first, ("--prefix", "--cwd", "-C", "--dir")) or ""
 
 
 def named_workspace(argv: Command) -> str | None:

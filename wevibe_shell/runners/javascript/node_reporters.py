@@ -75,7 +75,7 @@ def read_spec(lines: Sequence[str], start: int, end: int) -> tuple[list[Result],
         path = (*titles[:depth], title)
         if mark == "▶" and title == text:
             titles[depth:] = [title]
-        elif note or mark in "﹣⚠":
+        elif mark in "﹣⚠" or (_excuses(note) if mark == "✖" else note):
             results.append(Result(path, "skipped"))
         elif mark == "✔":
             results.append(Result(path, "passed"))
@@ -86,7 +86,7 @@ def read_spec(lines: Sequence[str], start: int, end: int) -> tuple[list[Result],
     entries, stop = _closing_list(lines, end + 1)
     for file, text, error in entries:
         title, note = _split_time(text)
-        if not note and not _ONLY_SUBTESTS.match(error[0]):
+        if not _excuses(note) and not _ONLY_SUBTESTS.match(error[0]):
             result = failed[text].popleft() if failed[text] else Result((title,), "failed")
             results.append(result._replace(file=file, error=error))
     # What is left failed without a listed error. It has not passed, even if another file has a test of that title.
@@ -105,7 +105,7 @@ def read_dot(lines: Sequence[str], start: int) -> tuple[list[Result], int]:
             trees[first:] = [
                 [one._replace(titles=(title, *one.titles[-50:])) for tree in trees[first:] for one in tree]
             ]
-        elif not note:
+        elif not _excuses(note):
             trees.append([Result((title,), "failed", error=error)])
     return [result for tree in trees for result in tree], stop
 
@@ -144,6 +144,11 @@ def _split_time(text: str) -> tuple[str, str]:
     """The title, and the reason why the test is skipped or still to do."""
     time = _TIME.search(text)
     return (text[: time.start()], text[time.end() :]) if time else (text, "")
+
+
+def _excuses(note: str) -> bool:
+    """A test that was expected to fail is marked as failed if it passed."""
+    return note not in ("", " # EXPECTED FAILURE")
 
 
 def _file(location: str) -> str | None:

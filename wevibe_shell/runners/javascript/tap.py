@@ -19,7 +19,8 @@ class Point(NamedTuple):
 
     @property
     def excused(self) -> bool:
-        return self.directive.upper().startswith(("SKIP", "TODO", "EXPECTED"))
+        """A test that was expected to fail is `not ok` if it passed."""
+        return self.directive.upper().startswith(("SKIP", "TODO", "EXPECTED") if self.ok else ("SKIP", "TODO"))
 
 
 def read_points(lines: Sequence[str]) -> Iterator[Point]:

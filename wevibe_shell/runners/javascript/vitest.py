@@ -22,6 +22,8 @@ _MARKED = re.compile(r"( +)([✓×❯↓□]) +(\S.*)")
 _FILE_COUNTS = re.compile(r" \((\d{1,9})(?: tests?)?((?: \| \d+ [a-z ]+)*)\)(?: \d+m?s)?(?: \d+ MB heap used)?$")
 _FILE_MARK = re.compile(r" [✓❯↓] ")
 _NOTES = re.compile(r" \d+ms(?: \((?:retry|repeat) x\d+\)){0,2}(?: \d+ MB heap used)?$")
+_ATTEMPT = r"(?:(?:\d+ times in )?(?:initial run|(?:\d+\w\w retry of )?\d+\w\w re(?:try|peat))|\d+ times)"
+_ATTEMPTS = re.compile(rf" \({_ATTEMPT}(?:, {_ATTEMPT})*\)$")
 _ERROR_TYPE = re.compile(r"(?:Unknown Error|[A-Z][\w$.]*(?: \[\w+\])?):(?: |$)")
 _ORIGIN = re.compile(r'This error originated in "(.+?)" test file')
 
@@ -56,6 +58,8 @@ def _reading(section: Section, run: Run) -> Reading:
     start = next((at for at, line in enumerate(run.lines) if line.startswith("⎯") and _BANNER.match(line)), None)
     progress = _Progress(run.lines[:start], at_root)
     errors = [] if start is None else list(_errors(run.lines[start:], at_root))
+    if not re.search(r" v[0-4]\.", run.lines[0]):
+        errors = [(heading, _without_attempts(case, progress)) for heading, case in errors]
     if run.ended and "failed" not in files:
         errors = [(heading, case) for heading, case in errors if case.title == UNHANDLED]
     cases = one_a_test([case for heading, case in errors if heading == "Tests"], tests["failed"], progress.failed)
@@ -176,6 +180,15 @@ def _failed(block: Sequence[str], section: Section) -> Iterator[Case]:
     for head in filter(None, map(_FAIL.match, block[:body])):
         place, file, title = split_label(head[1], section)
         yield Case(place, title, title.rpartition(SEPARATOR)[2] or None, file, error)
+
+
+def _without_attempts(case: Case, progress: _Progress) -> Case:
+    """Version 5 says after a title which attempts had the error. The progress shows if the title itself ends so."""
+    attempts = _ATTEMPTS.search(case.title) if case.title.endswith(")") else None
+    if not attempts or (case.place, case.name) in progress.failed:
+        return case
+    title = case.title[: attempts.start()]
+    return case._replace(title=title, name=title.rpartition(SEPARATOR)[2])
 
 
 def _error_start(block: Sequence[str]) -> int:
