@@ -44,6 +44,8 @@ def observe(db: Database, session: Session, sighting: Sighting, number: int) -> 
         mark_red_again(db, [episode.id for episode in tracker.repeated])
         end_episodes(db, [episode.id for episode in tracker.dropped], green=False)
         end_episodes(db, [closed.episode.id for closed in tracker.closed], green=True)
+        if failures:
+            notes.note_capture(db, project.root, "")
         kept = _capture(db, project, session, tracker) if tracker.closed or tracker.dropped else []
 
     if why_not := tracker.why_no_recall():
@@ -59,7 +61,7 @@ def _capture(db: Database, project: Project, session: Session, tracker: Tracker)
         why = "it was a watch mode" if tracker.closed else "git swapped the code, or the test is gone"
         notes.note_capture(db, project.root, f"nothing was kept: {why}")
         return []
-    memories, flaky, note = harvest(project, session, tracker.closed, notes.flaky_keys(db))
+    memories, flaky, note = harvest(project, session, tracker.closed, tracker.opened, notes.flaky_keys(db))
     notes.note_flaky(db, project.name, flaky)
     notes.note_capture(db, project.root, note)
     count(db, "kept", len(memories))

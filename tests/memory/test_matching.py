@@ -296,3 +296,11 @@ def test_a_name_that_a_library_misses_is_not_the_projects_file():
     error = "TypeError: Client.__init__() got an unexpected keyword argument 'app'"
     failure = python(error, ".venv/lib/python3.12/site-packages/starlette/testclient.py")
     assert found(asking(failure._replace(files=("app.py",))), memory(failure)) == ["m1"]
+
+
+@pytest.mark.parametrize(("line", "matches"), [("client.set_cookie(key)", []), ("def set_cookie(self):", ["m1"])])
+def test_a_mended_call_says_nothing_of_the_arguments_of_another_function(line, matches):
+    error = "TypeError: {}() takes 1 positional argument but 2 were given"
+    stored = memory(python(error.format("Client.set_cookie")), f"Error: ...\nIn: a test\nFix:\n+    {line}")
+    assert found(asking(python(error.format("Session.get_bind"))), stored) == matches
+    assert found(asking(python(error.format("Client.set_cookie"))), stored) == ["m1"]

@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wevibe_shell.episodes.bearing import failing_line, touches
 from wevibe_shell.episodes.change import Change
 from wevibe_shell.episodes.diff import FileDiff, with_renames
 from wevibe_shell.episodes.model import Episode, title_of
+from wevibe_shell.episodes.undoing import without_undoings
 from wevibe_shell.memory.excerpt import excerpt_of
 from wevibe_shell.memory.model import MAX_TEXT
-from wevibe_shell.memory.signature import missing_name
+from wevibe_shell.memory.signature import misses_module, missing_name
 from wevibe_shell.project.files import is_lock_file, is_manifest
 from wevibe_shell.redact import is_secret_file, is_secret_name, redact
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure
@@ -42,24 +44,36 @@ class Fix(NamedTuple):
         return digest(repr([(came, went) if came or went else added, self.steps, unseen]))[:16]
 
 
-def single_out(failure: Failure, change: Change) -> Fix | None:
+def single_out(episode: Episode, change: Change) -> Fix | None:
+    """The whole change if it is small, or else its part in manifests and in the files that the failure names."""
     diffs = [diff for diff in with_renames(change.diffs) if not is_lock_file(diff.path)]
-    if not _fits(diffs):
-        diffs = [diff for diff in diffs if is_manifest(diff.path) or _is_named(diff.path, failure)]
-        if not diffs or not _fits(diffs):
-            return None
-    variables = _variables(failure, change)
-    steps = _packages(failure, change) + (variables if len(variables) <= MAX_VARIABLES else [])
-    if diffs and _in_another_environment(change) and not missing_name(failure):
-        steps = []  # Two environments differ in much, and the edit is the likelier cure.
+    diffs = without_undoings(diffs, episode.undoings)
+    named = [diff for diff in diffs if is_manifest(diff.path) or _is_named(diff.path, episode.failure)]
+    for part in filter(_fits, [diffs, named] if named else [diffs]):
+        fix = Fix(part, _steps(episode.failure, change, part))
+        shows = fix.steps or any(diff.size or diff.step or is_secret_file(diff.path) for diff in part)
+        if shows and len(write_up(episode, fix)) <= MAX_TEXT:
+            return fix
+    return None
+
+
+def _steps(failure: Failure, change: Change, diffs: list[FileDiff]) -> list[str]:
+    """What changed outside the files, as far as it may be part of the cure."""
+    missing, variables = missing_name(failure), _variables(failure, change)
+    added = (line for diff in diffs for line in diff.added)
+    named = change.packages_named(" ".join([failure.message, failure.detail, *added]))
+    packages = named or list(change.packages.values())
+    if diffs and _in_another_environment(change) and not missing:
+        packages, variables = [], []  # Two environments differ in much, and the edit is the likelier cure.
+    elif touches(failure, diffs, failing_line(failure, diffs)) and not misses_module(failure):
+        packages, variables = named, [step for step in variables if step.rpartition(" ")[2] in failure.detail]
+    steps = (packages if len(packages) <= MAX_PACKAGES else []) + (variables if len(variables) <= MAX_VARIABLES else [])
     if diffs or change.same_selection:
         # Dropping the very option that the tool refused only mends a typo.
         steps += [step for step in change.options if step.partition("Ran without ")[2] not in failure.detail.split()]
-    if change.launcher and not (diffs or steps) and missing_name(failure):  # A launcher decides what can be imported.
-        steps.append(change.launcher)
-    if not (steps or any(diff.size or diff.step or is_secret_file(diff.path) for diff in diffs)):
-        return None
-    return Fix(diffs, steps)
+    if change.launcher and missing and not (diffs or named):  # A launcher decides what can be imported.
+        steps.insert(0, change.launcher)
+    return steps
 
 
 def looked_the_same(failure: Failure, change: Change) -> bool:
@@ -78,15 +92,14 @@ def may_be_chance(failure: Failure, fix: Fix, was_flaky: bool) -> bool:
     )
 
 
-def write_up(episode: Episode, fix: Fix) -> str | None:
-    """The fullest wording under the aim, or else the shortest; None if even that is too long."""
+def write_up(episode: Episode, fix: Fix) -> str:
+    """The fullest wording under the aim, or else the shortest."""
     wordings = [
         _wording(episode, fix, context=True, attempts=3),
         _wording(episode, fix, context=False, attempts=3),
         _wording(episode, fix, context=False, attempts=1),
     ]
-    text = next((text for text in wordings if len(text) <= AIM), wordings[-1])
-    return text if len(text) <= MAX_TEXT else None
+    return next((text for text in wordings if len(text) <= AIM), wordings[-1])
 
 
 def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
@@ -120,12 +133,6 @@ def _is_named(path: str, failure: Failure) -> bool:
         or path in failure.files
         or (not failure.files and os.path.basename(path) in failure.detail)
     )
-
-
-def _packages(failure: Failure, change: Change) -> list[str]:
-    """The packages that the error names. Failing that, all that changed, if they are few."""
-    steps = change.packages_named(f"{failure.message} {failure.detail}") or list(change.packages.values())
-    return steps if len(steps) <= MAX_PACKAGES else []
 
 
 def _variables(failure: Failure, change: Change) -> list[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from wevibe_shell.episodes.diff import FileDiff, diff_of
 from wevibe_shell.episodes.model import Episode, Scene
 from wevibe_shell.episodes.silencing import Silencing
+from wevibe_shell.episodes.undoing import undoings_of
 from wevibe_shell.project.edits import Edits
 from wevibe_shell.runners.options import behaviour_options, launcher_of, selection
 from wevibe_shell.text import one_line
@@ -75,6 +76,10 @@ class Change:
     @cached_property
     def same_selection(self) -> bool:
         return selection(self.red.invocation.argv) == selection(self.later.invocation.argv)
+
+    @cached_property
+    def undoings(self) -> list[str]:
+        return undoings_of(self.diffs)
 
     @cached_property
     def attempt(self) -> str:

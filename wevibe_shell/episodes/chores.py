@@ -21,7 +21,8 @@ def why_routine(failure: Failure, change: Change, bare: bool) -> str | None:
         return "it only tidied the code" if re.search(TIDYING, failure.message) else None
     updated = any(re.fullmatch(UPDATES_SNAPSHOTS, step) for step in change.options)
     expected = bare and change.diffs and all(_only_expects_otherwise(diff, failure) for diff in change.diffs)
-    return "the test was made to expect the new result" if updated or (expected and not change.packages) else None
+    upgraded = change.packages_named(f"{failure.message} {failure.detail}")
+    return "the test was made to expect the new result" if updated or (expected and not upgraded) else None
 
 
 def _only_expects_otherwise(diff: FileDiff, failure: Failure) -> bool:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wevibe_shell.episodes.bearing import breaks
 from wevibe_shell.episodes.capture import looked_the_same, may_be_chance, single_out, write_up
 from wevibe_shell.episodes.change import Closed
 from wevibe_shell.episodes.chores import why_routine
@@ -14,6 +15,7 @@ from wevibe_shell.memory.signature import Signature, signature_of
 from wevibe_shell.project.project import Project
 from wevibe_shell.project.session import Session
 from wevibe_shell.redact import redact
+from wevibe_shell.runners.model import Failure
 
 MAX_MEMORIES = 20
 
@@ -24,7 +26,10 @@ class Harvest(NamedTuple):
     note: str  # for `wv status`
 
 
-def harvest(project: Project, session: Session, closed: list[Closed], flaky_keys: set[str]) -> Harvest:
+def harvest(
+    project: Project, session: Session, closed: list[Closed], opened: list[Failure], flaky_keys: set[str]
+) -> Harvest:
+    """`opened` are the failures that are new in the same run."""
     memories: list[Memory] = []
     flaky: list[Episode] = []
     note, judged = "edits cannot be seen here", set[str]()
@@ -38,7 +43,7 @@ def harvest(project: Project, session: Session, closed: list[Closed], flaky_keys
             signature = signature_of(episode.failure, episode.key, project.signals.own_names)
             if signature.digest not in judged:
                 judged.add(signature.digest)
-                result = _capture(project, session, one, signature, episode.key in flaky_keys)
+                result = _capture(project, session, one, signature, opened, episode.key in flaky_keys)
                 if isinstance(result, Memory):
                     memories.append(result)
                 else:
@@ -57,7 +62,9 @@ def _is_assertion(signature: Signature | None) -> bool:
     return signature is not None and signature.bare and signature.shape.kind == "assertion"
 
 
-def _capture(project: Project, session: Session, closed: Closed, signature: Signature, was_flaky: bool) -> Memory | str:
+def _capture(
+    project: Project, session: Session, closed: Closed, signature: Signature, opened: list[Failure], was_flaky: bool
+) -> Memory | str:
     """The memory, or why there is none."""
     episode, change, stages = closed
     if change.silencing.drops_tests or change.silencing.weakened(episode.failure):
@@ -66,12 +73,16 @@ def _capture(project: Project, session: Session, closed: Closed, signature: Sign
         return "a new test met code that was not written yet"
     if why := why_routine(episode.failure, change, signature.bare):
         return why
+    if signature.bare and episode.failure.message.endswith("...") and "\n" not in episode.failure.detail:
+        return "the output cut its error short"
     stage = deciding_stage(episode.failure, change, stages)
-    fix = stage and single_out(episode.failure, stage)
-    text = fix and write_up(episode, fix)
-    if not fix or not text:
+    if not (fix := stage and single_out(episode, stage)):
         return "the fix could not be singled out"
+    if any(breaks(diff, opened) for diff in fix.diffs):
+        return "a line that the change added now fails in another way"
     if may_be_chance(episode.failure, fix, was_flaky):
         return "the edit seems unrelated, so it may have passed by chance"
     files = tuple(redact(diff.path.encode(errors="replace").decode()) for diff in fix.diffs)
-    return new_memory(project, session, text)._replace(signature=signature, files=files, fix=fix.digest)
+    return new_memory(project, session, write_up(episode, fix))._replace(
+        signature=signature, files=files, fix=fix.digest
+    )

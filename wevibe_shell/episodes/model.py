@@ -27,6 +27,7 @@ class Episode(NamedTuple):
     quiet_since: float | None = None  # when the run before its first red started
     first_head: str = ""  # the commit under its first red
     attempts: tuple[str, ...] = ()  # the edits that left this same error
+    undoings: tuple[str, ...] = ()  # digests of the changes that would take them back
 
 
 def title_of(failure: Failure) -> str:

@@ -14,7 +14,7 @@ class LastRed(NamedTuple):
     key: str
     failure: Failure
     recall: str  # why it did or did not recall
-    capture: str  # what a later green kept
+    capture: str  # what was kept of the episodes that this run or a later one ended
 
 
 class FlakyTest(NamedTuple):
@@ -25,7 +25,9 @@ class FlakyTest(NamedTuple):
 
 def note_red(db: Database, root: str, key: str, failure: Failure, recall: str) -> None:
     db.execute(
-        "INSERT OR REPLACE INTO worktrees (root, at, key, failure, recall) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO worktrees (root, at, key, failure, recall) VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT (root) DO UPDATE"
+        " SET (at, key, failure, recall) = (excluded.at, excluded.key, excluded.failure, excluded.recall)",
         (root, time.time(), key, dump_failure(failure), recall),
     )
 

@@ -2,14 +2,11 @@
 
 import re
 
+from wevibe_shell.episodes.bearing import failing_line, touches
 from wevibe_shell.episodes.change import Change, Stage
 from wevibe_shell.episodes.model import Scene
-from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.options import aim_of, selection
-
-# A shorter line, such as `});`, is found in any traceback.
-MIN_QUOTED = 8
 
 
 def is_other_work(scene: Scene, whole: Change) -> bool:
@@ -21,32 +18,13 @@ def deciding_stage(failure: Failure, whole: Change, stages: list[Stage]) -> Chan
     """The part of the change that turned it green; None if that is not clear."""
     if len(stages) <= 1:
         return whole
-    pointed_at = _failing_line(failure, whole)
-    likely = [stage for stage in stages if _touches(failure, stage, pointed_at)]
+    pointed_at = failing_line(failure, whole.diffs)  # A later stage may have moved it.
+    likely = [it for it in stages if touches(failure, it.diffs, pointed_at) or it.packages_named(failure.message)]
     if not likely and stages[-1].later is whole.later and _was_picked(failure, stages[-1]):
         likely = stages[-1:]
     if not likely:
         return None
     return likely[0] if len(likely) == 1 and _lasted(likely[0], whole) else whole
-
-
-def _failing_line(failure: Failure, whole: Change) -> str | None:
-    """As the red run saw it, for a later stage may have moved it."""
-    lines = next(((diff.edit.before or "").splitlines() for diff in whole.diffs if diff.path == failure.file), [])
-    return lines[failure.line - 1] if failure.line and failure.line <= len(lines) else None
-
-
-def _touches(failure: Failure, stage: Change, pointed_at: str | None) -> bool:
-    """Whether it changed a line that the error shows or points at, the name that it misses, or a package it names."""
-    missing = missing_name(failure)
-    for diff in stage.diffs:
-        if missing and missing in re.findall(r"\w+", "\n".join(diff.added + diff.removed)):
-            return True
-        if diff.path == failure.file and pointed_at in diff.removed:
-            return True
-        if any(len(line) >= MIN_QUOTED and line in failure.detail for line in map(str.strip, diff.removed)):
-            return True
-    return bool(stage.packages_named(failure.message))
 
 
 def _was_picked(failure: Failure, stage: Change) -> bool:

@@ -29,6 +29,7 @@ class EpisodeTable:
                 quiet_since=row["quiet_since"],
                 first_head=row["first_head"],
                 attempts=tuple(json.loads(row["attempts"])),
+                undoings=tuple(json.loads(row["undoings"])),
             )
             for row in self.db.execute("SELECT * FROM episodes WHERE root = ? ORDER BY id", (self.root,))
         ]
@@ -41,9 +42,10 @@ class EpisodeTable:
         )
 
     def update(self, episode: Episode) -> None:
+        tried = json.dumps(episode.attempts), json.dumps(episode.undoings)
         self.db.execute(
-            "UPDATE episodes SET last_red = ?, reds = ?, attempts = ?, failure = ? WHERE id = ?",
-            (episode.last_red, episode.reds, json.dumps(episode.attempts), dump_failure(episode.failure), episode.id),
+            "UPDATE episodes SET last_red = ?, reds = ?, attempts = ?, undoings = ?, failure = ? WHERE id = ?",
+            (episode.last_red, episode.reds, *tried, dump_failure(episode.failure), episode.id),
         )
 
     def delete(self, ids: Iterable[int]) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from wevibe_shell.episodes.bearing import touches
 from wevibe_shell.episodes.change import Change, Closed
 from wevibe_shell.episodes.model import Episode
 from wevibe_shell.episodes.runs import previous_start
@@ -13,6 +14,8 @@ from wevibe_shell.runners.model import Failure
 from wevibe_shell.runners.reading import Report
 
 KEPT_ATTEMPTS = 3
+KEPT_UNDOINGS = 20
+MAX_COMPARED = 50  # episodes that an edit is held against
 
 Fate = Literal["red", "green", "dropped", "open"]
 
@@ -28,6 +31,7 @@ class Tracker:
         self.timeline = Timeline(table, sighting.project.worktree, self.scene, self.copies)
         self.retried = False  # some failure came back with no edit
         self.repeated: list[Episode] = []  # red again after an edit
+        self.opened: list[Failure] = []
         self.closed: list[Closed] = []
         self.dropped: list[Episode] = []  # ended with nothing to learn
 
@@ -41,8 +45,7 @@ class Tracker:
         if self.failures or (self.closed and len(episodes) > len(ended)):
             self.table.keep_red(self.scene, self.copies)
         again = [episode for episode, fate in fates if fate == "red"]
-        # An edit that mended or moved another failure was meant for that one.
-        progress = bool(self.closed) or not all(_same_error(one, self.failures[one.key]) for one in again)
+        progress = self._was_for_another(again, [episode for episode, fate in fates if fate == "open"])
         for episode in again:
             self._red_again(episode, progress)
         self.table.delete(ended)
@@ -58,18 +61,28 @@ class Tracker:
             return "edits cannot be seen here: this is the home folder, or it has too many files outside git"
         return "there was no edit since the previous red" if self.retried else "it was the first red"
 
+    def _was_for_another(self, again: list[Episode], sat_out: list[Episode]) -> bool:
+        """Whether the edit mended or moved a failure, or is only about one that this run did not get to."""
+        if self.closed or not all(_same_error(episode, self.failures[episode.key]) for episode in again):
+            return True
+        if not (again and sat_out):
+            return False
+        diffs = self.timeline.since(max(episode.last_red for episode in again)).diffs
+        ours, theirs = (any(touches(one.failure, diffs) for one in some[:MAX_COMPARED]) for some in (again, sat_out))
+        return theirs and not ours
+
     def _red_again(self, episode: Episode, progress: bool) -> None:
         failure, change = self.failures[episode.key], self.timeline.since(episode.last_red)
-        attempts = episode.attempts
         if not change.edits and _is_terser(failure, episode.failure):
             failure = failure._replace(message=episode.failure.message, detail=episode.failure.detail)
         if not _same_error(episode, failure):
-            attempts = ()
+            episode = episode._replace(attempts=(), undoings=())
         elif change.edits and not progress:
-            attempts = (*attempts, change.attempt)[-KEPT_ATTEMPTS:]
-        episode = episode._replace(
-            failure=failure, last_red=self.scene.number, reds=episode.reds + 1, attempts=attempts
-        )
+            episode = episode._replace(
+                attempts=(*episode.attempts, change.attempt)[-KEPT_ATTEMPTS:],
+                undoings=(*episode.undoings, *change.undoings)[-KEPT_UNDOINGS:],
+            )
+        episode = episode._replace(failure=failure, last_red=self.scene.number, reds=episode.reds + 1)
         self.table.update(episode)
         if change.edits:
             self.repeated.append(episode)
@@ -97,6 +110,7 @@ class Tracker:
         for key, failure in self.failures.items():
             if key not in open_keys:
                 self.table.open(key, failure, self.scene, quiet_since)
+                self.opened.append(failure)
 
 
 def _fate_of_unlisted(failure: Failure, report: Report, change: Change) -> Fate:

@@ -73,4 +73,8 @@ def _best(db: Database, question: Question, limit: int) -> list[Offer]:
 
     question = question._replace(in_block=frozenset(accepted(db, question.session)))
     offers = [offer for offer in ask_sources(db, question) if not is_blocked(db, offer.match.memory)]
-    return sorted(offers, key=merit, reverse=True)[:limit]
+    best: dict[str, Offer] = {}
+    for offer in sorted(offers, key=merit, reverse=True):
+        # One edit that mended several errors is one lesson.
+        best.setdefault(offer.match.memory.fix or offer.match.memory.id, offer)
+    return list(best.values())[:limit]

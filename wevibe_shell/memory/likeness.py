@@ -137,8 +137,16 @@ def _advice_agrees(one: Shape, other: Shape) -> bool:
 
 def _is_about_other_names(one: Shape, other: Shape, lesson: str) -> bool:
     """A name that the lesson speaks of is part of the cause."""
-    spoken_of = [name for name in other.names if name not in one.names and len(name) > 2 and _speaks_of(lesson, name)]
-    return any(is_compound(name) or not is_common(name) for name in spoken_of)
+    names = [name for name in other.names if name not in one.names and len(name) > 2]
+    spoken_of = [name for name in names if _speaks_of(lesson, name) and (is_compound(name) or not is_common(name))]
+    return bool(spoken_of) or ("argument" in "".join(other.words) and any(_mends_call(lesson, name) for name in names))
+
+
+def _mends_call(lesson: str, name: str) -> bool:
+    """A fix that changes how one function is called, and not the function, says nothing of another."""
+    function = re.escape(name.removesuffix("()").rpartition(".")[2])
+    calls = re.findall(rf"(?m)^[-+].*\b{function}\(", lesson)
+    return bool(calls) and not any(re.search(r"\b(?:def|fn|function) ", call) for call in calls)
 
 
 def _speaks_of(lesson: str, name: str) -> bool:

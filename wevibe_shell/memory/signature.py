@@ -66,5 +66,10 @@ def missing_name(failure: Failure) -> str | None:
     return missing.name.replace("::", ".").rpartition(".")[2] or None
 
 
+def misses_module(failure: Failure) -> bool:
+    missing = find_missing(split_label(failure.message[:MAX_LINE])[1])
+    return missing is not None and missing.kind == MODULE
+
+
 def fingerprint(*parts: object) -> str:
     return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()

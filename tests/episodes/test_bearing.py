@@ -1,0 +1,136 @@
+"""A memory holds what mended its error, and not what else happened between the two runs."""
+
+import pytest
+
+from tests import story
+
+SOURCE = "TIMEOUT = 1\n\ndef pairs():\n    return {}.iteritems()\n"
+FILES = {"app.py": SOURCE, "test_app.py": "import app\ndef test_pairs(): app.pairs()\n"}
+
+
+@pytest.fixture
+def app(world):
+    return world.project("app", FILES)
+
+
+@pytest.fixture
+def install(world):
+    site = world.project("site", git=False)
+    world.env["PYTHONPATH"] = str(site.root)
+    return lambda package, module: site.write({f"{module}.py": "", f"{package}-1.2.dist-info/METADATA": ""})
+
+
+def mend(project):
+    project.replace("app.py", "iteritems", "items")
+
+
+def fix_kept(project):
+    [memory] = project.memories()
+    return memory["text"].partition("Fix:\n")[2].partition("\nDid not help")[0]
+
+
+def test_the_undoing_of_an_attempt_is_left_out(app):
+    app.red("pytest")
+    app.replace("app.py", "TIMEOUT = 1", "TIMEOUT = 555")
+    app.write({"conftest.py": "print('here')\n"})
+    app.red("pytest")
+    app.write({**FILES, "conftest.py": ""})
+    mend(app)
+    app.green("pytest")
+    changed = [line for line in fix_kept(app).split("\n") if line[0] in "+-"]
+    assert changed == ["--- app.py", "-    return {}.iteritems()", "+    return {}.items()"]
+
+
+def test_a_second_try_at_the_same_line_is_the_fix(app):
+    app.red("pytest")
+    app.replace("app.py", "{}.iteritems()", "dict().iteritems()")
+    app.red("pytest")
+    mend(app)
+    app.green("pytest")
+    assert "+    return dict().items()" in fix_kept(app)
+
+
+def test_packages_and_variables_are_left_out_where_the_edit_meets_the_error(app, install):
+    app.red("pytest")
+    install("tinylib", "tinylib")
+    mend(app)
+    app.green("pytest", env={"SHOP_MODE": "1"})
+    assert fix_kept(app).startswith("--- app.py")
+
+
+def test_the_package_of_a_missing_module_stays_beside_an_edit(app, install):
+    app.write({"app.py": "import tiny\ndef pairs(): pass\n"})
+    app.red("pytest")
+    install("pytinylib", "tinier")
+    app.replace("app.py", "import tiny", "import tinier as tiny")
+    app.green("pytest")
+    assert fix_kept(app).startswith("Installed the package pytinylib 1.2\n--- app.py")
+
+
+def test_a_launcher_comes_before_a_package_that_the_error_does_not_name(world, install):
+    project = world.project("app", {"app.py": "", "tests/test_app.py": "import app\ndef test_it(): pass\n"})
+    project.red("pytest")
+    install("tinylib", "tinylib")
+    project.green("python", "-m", "pytest")
+    assert fix_kept(project).startswith("Ran it as `python -m pytest`")
+
+
+@pytest.mark.parametrize(("call", "kept"), [("urlencode({}, sort=True)", 0), ("urlencode({})", 1)])
+def test_a_change_whose_own_line_then_fails_is_no_fix(app, call, kept):
+    app.append("test_app.py", "def test_other(): 1 / 0\n")
+    app.write({"app.py": "from urllib import urlencode\ndef pairs():\n    return urlencode()\n"})
+    app.red("pytest")
+    app.write({"app.py": f"from urllib.parse import urlencode\ndef pairs():\n    return {call}\n"})
+    app.red("pytest")
+    assert len(app.memories()) == kept
+    assert ("now fails in another way" in app.json("status")["last_red"]["capture"]) == (not kept)
+    app.red("pytest")
+    assert app.json("status")["last_red"]["capture"] is None
+
+
+def test_an_edit_for_a_test_that_the_run_did_not_reach_is_no_attempt(app):
+    app.write({"other.py": "def has():\n    return {}.has_key(1)\n"})
+    app.append("test_app.py", "import other\ndef test_has(): other.has()\n")
+    app.red("pytest")
+    app.replace("other.py", "has_key", "get")
+    app.red("pytest", "-x")
+    mend(app)
+    app.green("pytest")
+    texts = [memory["text"] for memory in app.memories()]
+    assert len(texts) == 2 and "Did not help" not in "".join(texts)
+
+
+def test_a_short_change_with_long_lines_is_narrowed_to_the_file_that_fails(app):
+    app.red("pytest")
+    mend(app)
+    app.write({"words.py": "".join(f"WORD_{number} = '{'la ' * 100}'\n" for number in range(10))})
+    app.green("pytest")
+    assert [memory["files"] for memory in app.memories()] == [["app.py"]]
+
+
+def test_an_error_that_was_cut_to_its_class_is_not_kept(app):
+    app.replace("test_app.py", "test_pairs", "test_pairs_of_a_document_of_the_wrong_kind")
+    app.commit()
+    assert "- Attribute...\n" in app.red("pytest", "--tb=no", env={"COLUMNS": "77"}).stdout
+    mend(app)
+    app.green("pytest", "--tb=no", env={"COLUMNS": "77"})
+    assert app.memories() == []
+
+
+def test_one_edit_that_mended_two_errors_is_offered_once(world):
+    def project_with_two_errors(name):
+        project = story.broken(world, name)
+        project.append(f"{name}.py", f"def is_past(due):\n    return {story.BROKEN} > due\n")
+        test = f"def test_past():\n    from {name} import is_past\n    is_past(datetime.now(timezone.utc))\n"
+        project.append(f"test_{name}.py", test)
+        project.commit()
+        project.red("pytest")
+        return project
+
+    billing = project_with_two_errors("billing")
+    billing.write({"billing.py": (billing.root / "billing.py").read_text().replace(story.BROKEN, story.FIX)})
+    billing.green("pytest")
+    shipping = project_with_two_errors("shipping")
+    story.fiddle(shipping)
+    shipping.red("pytest")
+    assert (len(billing.memories()), shipping.pending()) == (2, 1)
