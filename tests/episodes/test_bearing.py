@@ -1,5 +1,7 @@
 """A memory holds what mended its error, and not what else happened between the two runs."""
 
+import shutil
+
 import pytest
 
 from tests import story
@@ -26,7 +28,7 @@ def mend(project):
 
 def fix_kept(project):
     [memory] = project.memories()
-    return memory["text"].partition("Fix:\n")[2].partition("\nDid not help")[0]
+    return memory["text"].partition("Fix:\n")[2].partition("\nStill red after")[0]
 
 
 def test_the_undoing_of_an_attempt_is_left_out(app):
@@ -97,7 +99,7 @@ def test_an_edit_for_a_test_that_the_run_did_not_reach_is_no_attempt(app):
     mend(app)
     app.green("pytest")
     texts = [memory["text"] for memory in app.memories()]
-    assert len(texts) == 2 and "Did not help" not in "".join(texts)
+    assert len(texts) == 2 and "Still red after" not in "".join(texts)
 
 
 def test_a_short_change_with_long_lines_is_narrowed_to_the_file_that_fails(app):
@@ -134,3 +136,45 @@ def test_one_edit_that_mended_two_errors_is_offered_once(world):
     story.fiddle(shipping)
     shipping.red("pytest")
     assert (len(billing.memories()), shipping.pending()) == (2, 1)
+
+
+def test_a_package_that_takes_the_place_of_another_is_named(world, app, install):
+    install("tiny", "tiny")
+    site = world.folder / "site"
+    (site / "tiny.py").write_text("import absent\n")
+    app.write({"app.py": "import tiny\ndef pairs(): pass\n"})
+    app.red("pytest")
+    shutil.rmtree(site / "tiny-1.2.dist-info")
+    install("pytiny", "tiny")
+    app.green("pytest")
+    assert fix_kept(app) == "Installed the package pytiny 1.2\nUninstalled the package tiny"
+
+
+def test_the_file_that_an_error_misses_is_found_among_the_stages(app):
+    app.append("test_app.py", "def test_page(): open('pages/blank.html')\n")
+    app.commit()
+    app.red("pytest")
+    mend(app)
+    app.green("pytest", "-k", "pairs")
+    app.write({"pages/blank.html": "<p>\n"})
+    app.green("pytest")
+    assert sorted(memory["files"] for memory in app.memories()) == [["app.py"], ["pages/blank.html"]]
+
+
+def test_a_crash_at_start_up_is_mended_once_the_tests_run(app):
+    app.write({"plugin.py": "def pytest_load_initial_conftests():\n    'a'.decode()\n"})
+    command = ("python", "-m", "pytest", "-p", "plugin")
+    app.red(*command)
+    app.replace("plugin.py", ".decode()", ".encode('utf-8')")
+    app.red(*command)
+    assert ".encode(" in fix_kept(app) and len(app.episodes()) == 1
+
+
+def test_one_name_that_several_classes_lack_is_one_memory(world):
+    cases = (f"class {name}(unittest.TestCase):\n    def test_it(self): self.assertAllThere()\n" for name in "AB")
+    source = "import unittest\n" + "".join(cases)
+    project = world.project("app", {"test_app.py": source})
+    project.red("pytest")
+    project.write({"test_app.py": source.replace("assertAllThere()", "assertTrue(all([]))")})
+    project.green("pytest")
+    assert len(project.memories()) == 1

@@ -24,7 +24,7 @@ def test_a_memory_has_the_error_the_fix_the_attempts_and_metadata(world):
     story.fix(project)
     project.green("pytest", env=agent)
     memory = only_memory(project)
-    fix, attempts = memory["text"].split("Did not help:")
+    fix, attempts = memory["text"].split("Still red after:")
     assert story.ERROR in fix and f"+    return ({story.FIX} - born).days" in fix
     assert "# maybe this" in attempts
     assert (memory["type"], memory["issue"], memory["agent"], memory["files"]) == (

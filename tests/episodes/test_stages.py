@@ -84,7 +84,7 @@ def test_the_fix_of_one_failure_is_no_failed_attempt_at_another(app):
     mend(app, "dump")
     app.green("pytest")
     assert fixes_kept(app) == {name: [name] for name in FIXES}
-    assert not any("Did not help" in memory["text"] for memory in app.memories())
+    assert not any("Still red after" in memory["text"] for memory in app.memories())
 
 
 def test_the_latest_red_speaks_for_those_that_fail_alike(world):

@@ -19,16 +19,23 @@ def failing_line(failure: Failure, diffs: list[FileDiff]) -> str | None:
 
 
 def touches(failure: Failure, diffs: list[FileDiff], pointed_at: str | None = None) -> bool:
-    """Whether they change a line that the error shows or points at, or the name that it misses."""
+    """Whether they change a line that the error shows or points at, or the name or file that it misses."""
     missing = missing_name(failure)
     for diff in diffs:
         if missing and missing in re.findall(r"\w+", "\n".join(diff.added + diff.removed)):
+            return True
+        if diff.edit.before == "" and is_mentioned(diff.path, failure):
             return True
         if diff.path == failure.file and pointed_at in diff.removed:
             return True
         if any(len(line) >= MIN_QUOTED and line in failure.detail for line in map(str.strip, diff.removed)):
             return True
     return False
+
+
+def is_mentioned(path: str, failure: Failure) -> bool:
+    """Whether the error's own words hold the file's name, as of a template or a fixture."""
+    return os.path.basename(path) in re.findall(r"[\w.-]*\w", failure.message)
 
 
 def breaks(diff: FileDiff, failures: Iterable[Failure]) -> bool:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wevibe_shell.episodes.bearing import failing_line, touches
-from wevibe_shell.episodes.change import Change
+from wevibe_shell.episodes.bearing import failing_line, is_mentioned, touches
+from wevibe_shell.episodes.change import UNINSTALLED, Change
 from wevibe_shell.episodes.diff import FileDiff, with_renames
 from wevibe_shell.episodes.model import Episode, title_of
 from wevibe_shell.episodes.undoing import without_undoings
@@ -62,7 +62,10 @@ def _steps(failure: Failure, change: Change, diffs: list[FileDiff]) -> list[str]
     missing, variables = missing_name(failure), _variables(failure, change)
     added = (line for diff in diffs for line in diff.added)
     named = change.packages_named(" ".join([failure.message, failure.detail, *added]))
-    packages = named or list(change.packages.values())
+    # A package that only went may have made room for one that the error does not name.
+    arrived = any(not step.startswith(UNINSTALLED) for step in named)
+    everything = list(change.packages.values())
+    packages = named if arrived or len(everything) > MAX_PACKAGES else everything
     if diffs and _in_another_environment(change) and not missing:
         packages, variables = [], []  # Two environments differ in much, and the edit is the likelier cure.
     elif touches(failure, diffs, failing_line(failure, diffs)) and not misses_module(failure):
@@ -115,7 +118,7 @@ def _wording(episode: Episode, fix: Fix, context: bool, attempts: int) -> str:
         *(diff.render(context) for diff in fix.diffs),
     ]
     if episode.attempts:
-        lines += ["Did not help:", *(f"* {attempt}" for attempt in episode.attempts[-attempts:])]
+        lines += ["Still red after:", *(f"* {attempt}" for attempt in episode.attempts[-attempts:])]
     return redact("\n".join(lines).encode(errors="replace").decode())
 
 
@@ -131,6 +134,7 @@ def _is_named(path: str, failure: Failure) -> bool:
     return (
         path == failure.file
         or path in failure.files
+        or is_mentioned(path, failure)
         or (not failure.files and os.path.basename(path) in failure.detail)
     )
 

@@ -13,6 +13,7 @@ from wevibe_shell.runners.options import behaviour_options, launcher_of, selecti
 from wevibe_shell.text import one_line
 
 ATTEMPT_WIDTH = 110
+UNINSTALLED = "Uninstalled the package"
 
 
 class Change:
@@ -116,7 +117,7 @@ def _differing(old: dict[str, str] | dict[str, int], new: dict[str, str] | dict[
 
 def _package_step(name: str, old: str | None, new: str | None) -> str:
     if new is None:
-        return f"Uninstalled the package {name}"
+        return f"{UNINSTALLED} {name}"
     if old is None:
         return f"Installed the package {name} {new}".rstrip()
     return f"Changed the package {name} from {old} to {new}"

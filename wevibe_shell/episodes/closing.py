@@ -48,7 +48,7 @@ def harvest(
                     memories.append(result)
                 else:
                     note = result
-    memories = _without_knock_ons(memories)
+    memories = _without_repeats(_without_knock_ons(memories))
     return Harvest(memories, flaky, "the fix was kept" if memories else f"nothing was kept: {note}")
 
 
@@ -56,6 +56,19 @@ def _without_knock_ons(memories: list[Memory]) -> list[Memory]:
     """Where one error names the cause, the assertions that fell with it add nothing."""
     explained = {memory.fix for memory in memories if memory.signature and not memory.signature.bare}
     return [memory for memory in memories if not (memory.fix in explained and _is_assertion(memory.signature))]
+
+
+def _without_repeats(memories: list[Memory]) -> list[Memory]:
+    """One edit for one name that several classes lack is one lesson."""
+
+    def lesson(memory: Memory) -> object:
+        missing = memory.signature.shape.missing if memory.signature else None
+        return (memory.fix, missing.name) if missing else memory.id
+
+    first: dict[object, Memory] = {}
+    for memory in memories:
+        first.setdefault(lesson(memory), memory)
+    return list(first.values())
 
 
 def _is_assertion(signature: Signature | None) -> bool:

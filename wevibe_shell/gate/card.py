@@ -12,7 +12,7 @@ from wevibe_shell.gate.evidence import Evidence
 from wevibe_shell.gate.facts import facts_about
 
 MAX_WIDTH = 110
-LABELS = ("Error:", "In:", "Fix:", "Did not help:", "Task:", "Outcome:", "Approach:")
+LABELS = ("Error:", "In:", "Fix:", "Still red after:", "Task:", "Outcome:", "Approach:")
 DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan", " ": ""}
 
 

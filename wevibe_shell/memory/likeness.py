@@ -16,7 +16,7 @@ MIN_NOTES_SHARED = 0.6
 BEFORE_TYPE = frozenset(["type", "expected", "found", "got"])
 VERBS = frozenset(["get", "set", "add", "remove", "create", "read", "write", "replace", "request"])  # of no one family
 # The lines of a captured memory that repeat the error or show code, and so explain nothing.
-NOT_PROSE = r"(?m)^(?:Error: |In: |Did not help|[-+@ ]).*"
+NOT_PROSE = r"(?m)^(?:Error: |In: |Still red after|[-+@ ]).*"
 
 
 class Likeness(NamedTuple):

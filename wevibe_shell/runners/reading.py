@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wevibe_shell.runners.commands import tool_of
 from wevibe_shell.runners.dispatch import Readings, read_section
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation, Verdict
 from wevibe_shell.runners.options import aim_of, behaviour_options, drops_environment, reporters
@@ -13,6 +14,7 @@ from wevibe_shell.runners.whole_command import says_failed, whole_command_failur
 
 # A tool of these kinds may succeed without printing anything.
 _SILENT = frozenset(runner.name for runner in RUNNERS if runner.kind != "tests")
+_CRASHES = frozenset(runner.name for runner in RUNNERS if runner.kind == "crash")
 
 
 def read_output(output: bytes, invocation: Invocation, truncated: bool = False) -> "Report":
@@ -71,7 +73,10 @@ class Report:
             return "passed"
         if "skipped" in verdicts:
             return "skipped"
-        return "passed" if failure.runner in _SILENT and green and self._repeats(earlier) else "unknown"
+        # A test runner that died as it started, and now gets through to its tests.
+        started = failure.runner in _CRASHES and self._tests_ran and tool_of(self._invocation.argv) is not None
+        started = started and not any(runner in _CRASHES for runner, _ in self._listed)
+        return "passed" if failure.runner in _SILENT and (green or started) and self._repeats(earlier) else "unknown"
 
     def names(self, failure: Failure) -> bool:
         """Whether the verdict rests on the test's name, and not on counts or on its absence."""
