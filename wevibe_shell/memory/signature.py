@@ -4,7 +4,7 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from wevibe_shell.memory.absence import MODULE, find_missing
+from wevibe_shell.memory.absence import MODULE, Missing, find_missing
 from wevibe_shell.memory.evidence import Evidence, evidence_of
 from wevibe_shell.memory.excerpt import MAX_LINE
 from wevibe_shell.memory.sentences import split_label
@@ -58,7 +58,7 @@ def derive(evidence: Evidence, key: str = "") -> Signature:
 
 def missing_name(failure: Failure) -> str | None:
     """The name that the error says does not exist. Of a module or a path, its last part without an extension."""
-    missing = find_missing(split_label(failure.message[:MAX_LINE])[1])
+    missing = _missing_in(failure)
     if missing is None:
         return None
     if missing.kind == MODULE and "/" in missing.name:
@@ -67,8 +67,12 @@ def missing_name(failure: Failure) -> str | None:
 
 
 def misses_module(failure: Failure) -> bool:
-    missing = find_missing(split_label(failure.message[:MAX_LINE])[1])
+    missing = _missing_in(failure)
     return missing is not None and missing.kind == MODULE
+
+
+def _missing_in(failure: Failure) -> Missing | None:
+    return find_missing(split_label(failure.message[:MAX_LINE])[1])
 
 
 def fingerprint(*parts: object) -> str:

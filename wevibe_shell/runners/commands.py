@@ -100,6 +100,11 @@ def arguments_of(commands: Sequence[Command], programs: Sequence[str]) -> Comman
     return None
 
 
+def typed_arguments(argv: Command, tool: str) -> Command | None:
+    """The tool's arguments on the command line itself; None if a script hides it."""
+    return arguments_of(simple_commands(argv), (tool,))
+
+
 @lru_cache(maxsize=256)
 def tool_of(command: Command) -> tuple[str, Command] | None:
     """The build or test tool that the command runs directly, and its arguments."""

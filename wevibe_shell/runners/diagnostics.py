@@ -83,7 +83,7 @@ def checks_file(section: Section, program: str, dialect: Dialect, remaining: Seq
         reached = any(paths.is_within(failure.file or "", target) for target in targets)
         if section.repeats(failure, earlier):
             return ran_all or reached or failure.file in reported
-        before = _scope(commands.arguments_of(commands.simple_commands(earlier.argv), (program,)), dialect)
+        before = _scope(commands.typed_arguments(earlier.argv, program), dialect)
         return reached and now is not None and now[1] == (before[1] if before else set())
 
     return checked

@@ -139,7 +139,7 @@ class _Judge(NamedTuple):
 
 
 def _typed(run: Invocation) -> dict[str, str]:
-    return _options(commands.arguments_of(commands.simple_commands(run.argv), ("go",))) or {}
+    return _options(commands.typed_arguments(run.argv, "go")) or {}
 
 
 def _options(words: Sequence[str] | None) -> dict[str, str] | None:

@@ -76,7 +76,7 @@ def selection_of(runner: str, section: Section) -> Selection | None:
 
 def typed_selection(runner: str, run: Invocation) -> Selection:
     """What was chosen on the command line itself, leaving out what a script adds."""
-    words = commands.arguments_of(commands.simple_commands(run.argv), (_program(runner),))
+    words = commands.typed_arguments(run.argv, _program(runner))
     if words is None:
         script = script_of(run)
         words = run.argv[run.argv.index(script) + 1 :] if script else ()

@@ -103,7 +103,7 @@ class _Judge(NamedTuple):
         if words is None:
             return False
         chosen = _chosen(words)
-        before = _chosen(commands.arguments_of(commands.simple_commands(earlier.argv), ("phpunit",)) or ())
+        before = _chosen(commands.typed_arguments(earlier.argv, "phpunit") or ())
         if any(one.option in _CONFIGURATION for one in chosen ^ before):
             return False
         targets = [self.section.path(value or "") for option, value in chosen if not option]

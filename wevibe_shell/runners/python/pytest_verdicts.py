@@ -137,5 +137,5 @@ def is_doctest(failure: Failure) -> bool:
 
 
 def _selection_of(run: Invocation) -> Selection | None:
-    words = commands.arguments_of(commands.simple_commands(run.argv), ("pytest",))
+    words = commands.typed_arguments(run.argv, "pytest")
     return None if words is None else read_selection(words, run.root, run.folder)

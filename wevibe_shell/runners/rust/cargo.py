@@ -60,7 +60,7 @@ def request_of(section: Section) -> Request | None:
 
 
 def earlier_request(run: Invocation) -> Request | None:
-    words = commands.arguments_of(commands.simple_commands(run.argv), ("cargo",))
+    words = commands.typed_arguments(run.argv, "cargo")
     return None if words is None else _read_request(words, run.root, run.folder)
 
 
