@@ -1,25 +1,20 @@
 """A store written by any release opens, whole. Each in released/ has its export beside it; never rewrite one."""
 
+import hashlib
 import json
 import shutil
-import time
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests import story
 from tests.store import mid_work
+from wevibe_shell.store.connection import MIGRATIONS, migration_names
 
 STORES = sorted((Path(__file__).parent / "released").glob("*.db"))
-MID_WORK = Path(__file__).parent / "released/mid_work/f15b174.db"
-# Where that store names its project's folder.
-ROOTS = {
-    "runs": ("root", "session"),
-    "reds": ("root", "session", "invocation"),
-    "candidates": ("root", "session"),
-    "serves": ("session",),
-    **dict.fromkeys(("copies", "episodes", "worktrees"), ("root",)),
-}
+MID_WORK = Path(__file__).parent / "released/mid_work"
 
 
 @pytest.fixture(params=STORES, ids=lambda path: path.stem)
@@ -49,17 +44,22 @@ def test_its_memories_are_still_found(world, exported):
     assert project.json("search", "zanzibar index")["matches"][0]["id"] == exported[1]["id"]
 
 
-def test_work_that_was_under_way_goes_on(world):
+def resumed(world, commit):
+    """The project, with the store that this commit left in the middle of its work."""
     project = mid_work.ledger(world)
     mid_work.first_edits(project)
     world.state.mkdir(parents=True)
-    shutil.copy(MID_WORK, world.state / "wv.db")
-    for table, columns in ROOTS.items():
-        for column in columns:
-            world.sql(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", mid_work.ROOT, str(project.root))
-    for table in ("reds", "candidates"):
-        world.sql(f"UPDATE {table} SET at = ?", time.time())
-    exported = [json.loads(line) for line in MID_WORK.with_suffix(".jsonl").read_text().splitlines()]
+    shutil.copy(MID_WORK / f"{commit}.db", world.state / "wv.db")
+    with closing(sqlite3.connect(world.state / "wv.db")) as db, db:
+        mid_work.move(db, mid_work.ROOT, str(project.root))
+        mid_work.make_recent(db)
+    return project
+
+
+@pytest.mark.parametrize("commit", sorted(path.stem for path in MID_WORK.glob("*.db")))
+def test_work_that_was_under_way_goes_on(world, commit):
+    project = resumed(world, commit)
+    exported = [json.loads(line) for line in (MID_WORK / f"{commit}.jsonl").read_text().splitlines()]
     assert list(map(lasting, project.memories())) == list(map(lasting, exported))
     assert project.episodes() == ["test_ledger.py::test_ledger_age", "test_tags.py::test_dump"]
     assert story.FIX in project.context()
@@ -72,3 +72,19 @@ def test_work_that_was_under_way_goes_on(world):
     assert seen == {memory["text"]: 2 if story.FIX in memory["text"] else 1 for memory in exported}
     assert "+    return tags.items()" in new["text"] and new["files"] == ["tags.py"]
     assert project.episodes() == [] and project.json("stats")["outcomes"]["worked"] == 1
+
+
+def test_a_trust_and_a_fixs_details_still_hold(world):
+    project = resumed(world, "98b881a")
+    assert project.memories()[0]["details"]["hunks"][0]["added"] == [f"    return ({story.FIX} - born).days"]
+    project.green("context", "--clear")
+    assert project.context("--session", "later") == ""
+    project.red("pytest", env={"WV_SESSION_ID": "later"})
+    assert story.FIX in project.context("--session", "later") and project.pending() == 0
+
+
+def test_no_released_migration_is_edited():
+    """A store that has had one never runs it again. Add a line to migrations.sha256 for each that a release brings."""
+    released = (Path(__file__).parent / "released/migrations.sha256").read_text().splitlines()
+    today = [f"{hashlib.sha256(Path(MIGRATIONS, name).read_bytes()).hexdigest()}  {name}" for name in migration_names()]
+    assert len(released) >= 13 and today[: len(released)] == released
