@@ -10,6 +10,13 @@ def test_help_and_version(project):
     assert "review" in project.green("--help").stdout == project.green().stdout
 
 
+@pytest.mark.parametrize("words", [["--help"], ["remember", "--help"], ["status"]])
+def test_it_fits_80_columns(project, words):
+    project.red("sh", "-c", "echo 'Error: no such table: users'; exit 1 # " + "and so on " * 9)
+    lines = project.terminal(*words, columns=80).finish().splitlines()
+    assert lines and [line for line in lines if len(line) > 80 and str(project.root) not in line] == []
+
+
 @pytest.mark.parametrize("words", [["--nope"], ["--"], ["--pty"], ["memory"], ["status", "extra"], ["search"]])
 def test_misuse_is_one_line(project, words):
     error = project.red(*words).stderr

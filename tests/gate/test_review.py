@@ -99,6 +99,15 @@ def test_an_agents_block_outlasts_the_episode_until_it_is_withdrawn(world):
     assert recall_again(project, env=AGENT) == 0
 
 
+def test_a_person_is_shown_how_to_reach_an_agents_block(world):
+    project = story.queued(world, env=AGENT)
+    assert "conversation-1" not in project.terminal("context").finish()
+    project.review("accept")
+    assert "wv context --session=conversation-1" in project.terminal("context").finish()
+    assert project.green("context").stdout == ""
+    assert world.project("other", {"a.py": ""}).terminal("context").finish().strip() == ""
+
+
 def test_red_again_after_an_accepted_memory_is_didnt_work(world):
     project = story.queued(world)
     project.review("accept")

@@ -2,7 +2,9 @@
 
 import json
 import shlex
+import shutil
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -73,6 +75,13 @@ def read_log(path: str) -> bytes:
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
+
+
+def print_wrapped(text: str, label: str = "") -> None:
+    """On a terminal the text is wrapped, in a column beside its label; in a pipe it is one line."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    wrapper = textwrap.TextWrapper(width, label, " " * len(label), break_long_words=False, break_on_hyphens=False)
+    print(wrapper.fill(text))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,14 +1,18 @@
 """`wv context`"""
 
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 
 from wevibe_shell.cli.common import Context, add_json, print_json
 from wevibe_shell.gate.block import accepted, block_path, block_text, publish
 from wevibe_shell.gate.sessions import withdraw
+from wevibe_shell.project.session import person_on
 from wevibe_shell.store import candidates
 from wevibe_shell.store.connection import transaction
-from wevibe_shell.text import count_of
+from wevibe_shell.text import count_of, visible
+
+MAX_SESSIONS = 5
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,3 +43,14 @@ def run(arguments: Namespace) -> None:
         print(block_path(session))
     else:
         sys.stdout.write(text)
+        if person_on(1, 2) and not arguments.session:
+            _name_agents(context)
+
+
+def _name_agents(context: Context) -> None:
+    """Nothing else shows an agent session's whole id, which a person needs to read or withdraw its block."""
+    sessions = candidates.agents_with_block(context.db, context.project.root)
+    if sessions:
+        print("wv: the latest agents here have blocks of their own:", file=sys.stderr)
+    for session in sessions[:MAX_SESSIONS]:
+        print(visible(f"  wv context --session={shlex.quote(session)}"), file=sys.stderr)

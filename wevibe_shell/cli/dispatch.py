@@ -13,9 +13,10 @@ from wevibe_shell.text import one_line
 
 USAGE = """wv [--pty] [--] CMD...
        wv SUBCOMMAND [-h] ..."""
-DESCRIPTION = """Run a build or test command unnoticed, remember what fixes it, and offer that fix
-when the failure comes back. Any first word that is no subcommand is run; `wv -- WORD`
-forces that."""
+DESCRIPTION = """Run a build or test command, remember what fixes it, and offer that fix when
+the failure comes back. For example: wv pytest -x
+
+To run a program that is named like a subcommand, write `wv -- NAME`."""
 
 
 class Parser(argparse.ArgumentParser):

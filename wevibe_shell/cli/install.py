@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from wevibe_shell.cli.common import add_json, print_json
+from wevibe_shell.cli.common import add_json, print_json, print_wrapped
 from wevibe_shell.cli.targets import TARGETS, load_target
 from wevibe_shell.install.files import File
 from wevibe_shell.install.installer import install
@@ -23,7 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("target", choices=list(TARGETS), help="the shell or an agent host")
     parser.add_argument("--config-dir", metavar="DIR", help="the folder of its settings, if not the usual one")
     parser.add_argument("--dry-run", action="store_true", help="only say which files would change")
-    parser.add_argument("--force", action="store_true", help="go over a file or value that is not as wv wrote it")
+    parser.add_argument("--force", action="store_true", help="overwrite a file or value that is not as wv wrote it")
     add_json(parser)
 
 
@@ -49,5 +49,5 @@ def report(arguments: Namespace, files: list[File], if_nothing: str, afterwards:
         verb = f"Would {change['action']}" if arguments.dry_run else DONE[change["action"]]
         print(verb, visible(change["path"]))
     if not (changes and arguments.dry_run):
-        print(afterwards if changes else if_nothing)
+        print_wrapped(afterwards if changes else if_nothing)
     return None

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from datetime import datetime
 
-from wevibe_shell.cli.common import Context, add_json, print_json, print_table
+from wevibe_shell.cli.common import Context, add_json, print_json, print_table, print_wrapped
 from wevibe_shell.cli.memory_trust import for_later_sessions, is_worth_proposing
 from wevibe_shell.errors import WvError
 from wevibe_shell.learning.learn import Learner, Tally
@@ -71,7 +71,7 @@ def run(arguments: Namespace) -> None:
             _offer_trust(context, common)
     elif common and not arguments.dry_run:
         print("The fixes for the commonest errors:", *(error.memory for error in common))
-        print("A person can read and trust them with `wv learn` or `wv memory trust`, in a terminal.")
+        print_wrapped("A person can read and trust them with `wv learn` or `wv memory trust`, in a terminal.")
 
 
 def _show_progress(done: int, total: int) -> None:
@@ -138,7 +138,8 @@ def _offer_trust(context: Context, common: list[CommonError]) -> None:
         found = [find_anywhere(context.db, id) for id in ids]
         wanted = [for_later_sessions(*it) for it in found if is_worth_proposing(context.db, project, it[0])]
         if wanted:
-            print(f"\nA fix that you trust goes to each agent that meets its error in {one_line(root)}.")
+            print()
+            print_wrapped(f"A fix that you trust goes to each agent that meets its error in {one_line(root)}.")
             if not has_marker(project.worktree):
                 print("That needs `wv init` there.")
             ask_about_trust(context.db, project, wanted, context.settings.inject_char_budget)

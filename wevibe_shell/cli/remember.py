@@ -3,7 +3,7 @@
 import time
 from argparse import ArgumentParser, Namespace
 
-from wevibe_shell.cli.common import Context, add_json, print_json
+from wevibe_shell.cli.common import Context, add_json, print_json, print_wrapped
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.sessions import DAY
 from wevibe_shell.memory.model import MAX_TEXT, TYPES
@@ -17,7 +17,7 @@ from wevibe_shell.text import encodable, one_line
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help=f"the lesson, at most {MAX_TEXT} characters")
-    parser.add_argument("--type", choices=TYPES, default="fix", help="default: fix")
+    parser.add_argument("--type", choices=TYPES, default="fix", metavar="TYPE", help="%(choices)s (default: fix)")
     parser.add_argument("--untied", action="store_true", help="do not tie it to the latest failure")
     add_json(parser)
     parser.set_defaults(run=run)
@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
     if arguments.json:
         print_json({"id": stored.id, "tied": bool(tie)})
     else:
-        print(f"Remembered as {stored.id}{tie}")
+        print_wrapped(f"Remembered as {stored.id}{tie}")
 
 
 def lesson_from(text: str) -> str:

@@ -10,6 +10,7 @@ from wevibe_shell.project.session import person_present
 from wevibe_shell.store.counters import totals
 from wevibe_shell.store.notes import flakiest
 from wevibe_shell.store.serves import most_helpful
+from wevibe_shell.text import count_of
 
 TOP = 5
 FUNNEL = {
@@ -53,7 +54,8 @@ def run(arguments: Namespace) -> None:
         )
     for name, total in counts(*FUNNEL).items():
         print(f"{FUNNEL[name]:<24}{total:>8,}")
-    print(f"\nMemories   {context.store.count():,} stored; {counted.get('kept', 0):,} fixes captured")
+    kept = count_of(counted.get("kept", 0), "fix", "fixes")
+    print(f"\nMemories   {context.store.count():,} stored; {kept} kept")
     for label, names in (("Decisions", CHOICES), ("Outcomes", Evidence._fields)):
         print(f"{label:<10} " + ", ".join(f"{name} {total:,}" for name, total in counts(*names).items()))
     if helpful:

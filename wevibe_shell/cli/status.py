@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from wevibe_shell.cli.common import Context, add_json, print_json, print_table
+from wevibe_shell.cli.common import Context, add_json, print_json, print_table, print_wrapped
 from wevibe_shell.cli.why import match_as_json, matches_of
 from wevibe_shell.gate.block import accepted
 from wevibe_shell.gate.heartbeat import reviewer_is_live
@@ -13,6 +13,7 @@ from wevibe_shell.store.notes import last_red
 from wevibe_shell.text import count_of, one_line
 
 MAX_ROWS = 20
+LABEL_WIDTH = 10
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,18 +51,21 @@ def run(arguments: Namespace) -> None:
                 },
             }
         )
-    dormant = "" if context.project.marker.present else " (no marker, so aliases and hooks are dormant: wv init)"
-    print(f"Project   {one_line(root)}{dormant}")
-    print(f"Review    {waiting.count(root)} waiting" + (f", and {elsewhere} in other projects" if elsewhere else ""))
-    print(f"Block     {count_of(in_block, 'accepted memory', 'accepted memories')}")
+    _print_row("Project", one_line(root))
+    if not context.project.marker.present:
+        _print_row("", "aliases, shims and hooks are off here until you run `wv init`")
+    in_others = f", and {elsewhere} in other projects" if elsewhere else ""
+    _print_row("Review", f"{waiting.count(root)} waiting{in_others}")
+    _print_row("Accepted", f"{count_of(in_block, 'memory', 'memories')} in this session")
     if red:
-        print(f"Last red  {one_line(title_of(red.failure))}\n          {red.recall}")
+        _print_row("Last red", one_line(title_of(red.failure)))
+        _print_row("", red.recall)
     if matches:
-        print(f"          {count_of(len(matches), 'memory matches', 'memories match')} (wv why)")
+        _print_row("", f"{count_of(len(matches), 'memory matches', 'memories match')} (wv why)")
     if red and red.capture:
         other = "for another failure, " if any(it.key == red.key for it in episodes) else ""
-        print(f"Then      {other}{red.capture}")
-    print(f"Episodes  {len(episodes)} open")
+        _print_row("Then", f"{other}{red.capture}")
+    _print_row("Episodes", f"{len(episodes)} open")
     if episodes:
         print()
         print_table(
@@ -70,3 +74,7 @@ def run(arguments: Namespace) -> None:
     if len(episodes) > MAX_ROWS:
         print(f"and {len(episodes) - MAX_ROWS} more (--json lists all)")
     return None
+
+
+def _print_row(label: str, text: str) -> None:
+    print_wrapped(text, label.ljust(LABEL_WIDTH))

@@ -126,6 +126,13 @@ def sessions_with_any(db: Database) -> list[str]:
     return [row["session"] for row in db.execute("SELECT DISTINCT session FROM candidates")]
 
 
+def agents_with_block(db: Database, root: str) -> list[str]:
+    """A worktree's agent sessions, the one that was last given a memory first."""
+    holding = f"state = 'accepted' AND NOT {OF_TERMINAL} AND {OF_ROOT}"
+    query = f"SELECT session FROM candidates WHERE {holding} GROUP BY session ORDER BY max(id) DESC"
+    return [row["session"] for row in db.execute(query, {"root": root})]
+
+
 def accepted(db: Database, session: str) -> list[Row]:
     """In the order of the block."""
     query = "SELECT * FROM candidates WHERE session = ? AND state = 'accepted' ORDER BY position"
