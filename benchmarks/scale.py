@@ -3,7 +3,6 @@
 import itertools
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.overhead import RED
 from benchmarks.search import memories
@@ -21,12 +20,6 @@ def shell(bench: Bench, rounds: int) -> Iterator[Row]:
     shim = f"{bench.env['HOME']}/.wevibe/shell/shims/npm"
     p, bare, shimmed = bench.medians(root, rounds * 3, Command([str(tool), "start"]), Command([shim, "start"]))
     yield Row("Shim with nothing to observe", (shimmed - bare) / p, 0.3)
-
-    # The alias's words, as bash puts them in place of `python`.
-    expand = f'. {Path(shim).parent}/.rc/aliases.sh; eval "set -- ${{BASH_ALIASES[python]}}"; printf "%s\\0" "$@"'
-    alias = bench.call(root, "bash", "-c", expand).split("\0")[:-1]
-    p, aliased = bench.medians(root, rounds * 3, Command([*alias, "-c", "pass"]))
-    yield Row("Alias on python -c pass", (aliased - p) / p, 0.3)
 
 
 def large_project(bench: Bench, rounds: int) -> Iterator[Row]:

@@ -29,12 +29,34 @@ function _wv_define --inherit-variable _wv_shims
         end
     end
 end
-_wv_define @TOOLS@
+# fish cannot send a function to the background. So a script, which reads this file too, has only the shims.
+status is-interactive; and _wv_define @TOOLS@
 
-# fish cannot send a function to the background, so a line with `&` runs without them.
+# Prints the functions that a line calls and the files that it sources.
+function _wv_code_behind
+    set -l previous ''
+    for word in (string match --all --regex '[^\s;|&()]+' -- $argv[1])
+        if contains -- $previous source .
+            set -l file (string replace --regex '^~' $HOME -- (string unescape -- $word))
+            test -f "$file" -a -r "$file"; and string match '*&*' <$file
+        else if functions --query -- $word
+            functions -- $word
+        end
+        set previous $word
+    end
+end
+
+# And a line that comes to an `&` runs without the functions.
 function _wv_step_aside --on-event fish_preexec
-    string match --quiet --regex '(?<![&>])&(?![&>|])' -- $argv[1]; or return
-    set -l _wv_tools $_wv_defined
+    set -q _wv_defined[1]; or return
+    set -l names (string escape --style=regex -- $_wv_defined | string join '|')
+    set -l calls (_wv_code_behind $argv[1] | string match --entire --regex "\b(?:$names)\b")
+    string match --quiet --regex '(?<![&<>])&(?![&>|])' -- $argv[1] $calls; or return
+    # One that was defined anew, as by `mise activate`, is no longer wv's.
+    set -l _wv_tools
+    for tool in $_wv_defined
+        functions $tool | string match --quiet '*/.wv-shim*'; and set -a _wv_tools $tool
+    end
     set -g _wv_defined
     functions --erase $_wv_tools
     function _wv_come_back --on-event fish_postexec --inherit-variable _wv_tools

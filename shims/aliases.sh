@@ -13,25 +13,30 @@ export PATH="$_wv_shims${_wv_path%:}"
 _wv_purged=@PURGED@
 
 # Functions, as they win over a virtualenv's PATH and keep the tool's completion, and the user's alias can call them.
+# A true alias would make `python() { ... }` a syntax error.
 # Each stands alone, since agent hosts copy single functions into their own shells.
 printf -v _wv_script %q "$_wv_shims/.wv-shim"
+printf -v _wv_rc %q "$_wv_shims/.rc"
 for _wv_tool in @TOOLS@; do
     case " @IFTHERE@ " in *" $_wv_tool "*) command -v "$_wv_tool" >/dev/null || continue ;; esac
+    # Most of Python's runs need not start the shim.
+    case " @PYTHONS@ " in *" $_wv_tool "*) _wv_signs=@SIGNS@ ;; *) _wv_signs='*' ;; esac
+    # A background job becomes the tool, or `kill $!` would end only the subshell around it.
+    # With no job control, a job ignores the keyboard's signals.
     typeset -f "$_wv_tool" >/dev/null || eval "function $_wv_tool {
-        if [ -x $_wv_script ]; then
-            $_wv_script $_wv_purged $_wv_tool \"\$@\"
-        else
+        if [ ! -x $_wv_script ]; then
             command $_wv_tool \"\$@\"
+        elif [ \"\${ZSH_SUBSHELL-\$BASH_SUBSHELL}\" != 0 ] &&
+            (. $_wv_rc/caller.sh; . $_wv_rc/is_job.sh \"\$_wv_code\" $_wv_tool \"\$@\") >/dev/null 2>&1; then
+            case \$- in *[im]*) ;; *) trap '' INT QUIT ;; esac
+            exec $_wv_script $_wv_purged $_wv_tool \"\$@\"
+        else
+            case \"\$*\" in
+                $_wv_signs) $_wv_script $_wv_purged $_wv_tool \"\$@\" ;;
+                *) command $_wv_tool \"\$@\" ;;
+            esac
         fi
     }"
-done
-
-# A function would stand between `python app.py &` and `kill $!`. So this is a true alias, which becomes Python.
-_wv_start=@START@
-for _wv_tool in @PYTHONS@; do
-    if ! typeset -f "$_wv_tool" >/dev/null && ! alias "$_wv_tool" >/dev/null 2>&1; then
-        alias "$_wv_tool=$_wv_start $_wv_purged $_wv_tool"
-    fi
 done
 
 if [ -n "${ZSH_VERSION-}" ]; then
@@ -41,4 +46,4 @@ if [ -n "${ZSH_VERSION-}" ]; then
 else
     . "$_wv_shims/.rc/wv.bash"
 fi
-unset _wv_shims _wv_path _wv_purged _wv_script _wv_start _wv_tool
+unset _wv_shims _wv_path _wv_purged _wv_rc _wv_script _wv_signs _wv_tool

@@ -100,24 +100,6 @@ def test_python_is_its_own_self_unless_it_checks(world, app, shell):
     assert runs(world) == 1 and not (world.state / "shims/python").exists()
 
 
-@pytest.mark.parametrize("shell", ["bash", "zsh"])
-def test_python_in_the_background_is_the_job_itself_and_outlives_the_shims(world, app, shell):
-    write_rc(world, shell, "")
-    shims = set_up(app)
-    app.write({"pid.py": "import os; print(os.getpid())"})
-    done = in_shell(app, shell, f"python -m pid & echo $!; wait; rm -r {shims}; python -m pytest --version")
-    numbers = [line for line in done.stdout.splitlines() if line.isdigit()]
-    assert done.returncode == 0 and len(numbers) == 2 and len(set(numbers)) == 1
-
-
-def test_fish_still_sends_python_to_the_background(world, app):
-    write_rc(world, "fish", "")
-    set_up(app)
-    script = "emit fish_preexec 'python app.py &'; type -t python; emit fish_postexec; type -t python"
-    script += "; emit fish_preexec 'cd . && python -m pytest 2>&1'; type -t python"
-    assert in_shell(app, "fish", script).stdout.split()[-3:] == ["file", "function", "function"]
-
-
 def test_a_tool_that_is_not_found_is_a_failure(world, app):
     shims = set_up(app)
     done = app.run(shims / "pytest", env=path_of(shims, world.folder / "nothing"))

@@ -102,7 +102,7 @@ def _scripts() -> dict[str, str]:
     shim = shim_script(wv_path(), sys.executable, PACKAGE)
     return {
         SHIM_SCRIPT: shim.replace("/bin/sh", shell, 1),
-        ".rc/aliases.sh": _sh_aliases(shell),
+        ".rc/aliases.sh": _sh_aliases(),
         ".rc/aliases.fish": _filled(
             "aliases.fish",
             SHIMS=fish_quote(shim_folder()),
@@ -110,27 +110,22 @@ def _scripts() -> dict[str, str]:
             IFTHERE=" ".join(IF_THERE),
             PURGED=" ".join(PURGED),
         ),
+        **{f".rc/{name}": shipped("shims", name) for name in ("caller.sh", "is_job.sh")},
         **{f".rc/{name}": shipped("completions", name) for name in ("wv.bash", "_wv", "wv.fish")},
     }
 
 
-def _sh_aliases(shell: str) -> str:
-    tools = shimmed_tools()
+def _sh_aliases() -> str:
     handed_over = " ".join(f'${{{name}+"{name}=${name}"}}' for name in PURGED)
     # bash takes PS1 from a script's environment, where a virtualenv's `activate` puts it.
     handed_over += ' ${_OLD_VIRTUAL_PS1+"PS1=${PS1-}"}'
-    # Most of Python's runs never read the shim, and all still start once the shim is gone.
-    start = (
-        f'case $* in {signs_of_work("python")}) [ -r "$0" ] && . "$0";; esac; '
-        'while [ "$1" != "${1#*=}" ]; do export "$1"; shift; done; exec "$@"'
-    )
     return _filled(
         "aliases.sh",
         SHIMS=shlex.quote(shim_folder()),
-        TOOLS=" ".join(tool for tool in tools if tool not in PYTHONS),
-        PYTHONS=" ".join(tool for tool in tools if tool in PYTHONS),
+        TOOLS=" ".join(shimmed_tools()),
+        PYTHONS=" ".join(PYTHONS),
         IFTHERE=" ".join(IF_THERE),
-        START=shlex.quote(f"{shell} -c {shlex.join([start, os.path.join(shim_folder(), SHIM_SCRIPT)])}"),
+        SIGNS=shlex.quote(signs_of_work("python")),
         PURGED=shlex.quote(handed_over),
     )
 
