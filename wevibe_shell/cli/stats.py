@@ -54,8 +54,8 @@ def run(arguments: Namespace) -> None:
         )
     for name, total in counts(*FUNNEL).items():
         print(f"{FUNNEL[name]:<24}{total:>8,}")
-    kept = count_of(counted.get("kept", 0), "fix", "fixes")
-    print(f"\nMemories   {context.store.count():,} stored; {kept} kept")
+    found = count_of(counted.get("kept", 0), "fix", "fixes")
+    print(f"\nMemories   {context.store.count():,} stored; {found} found")
     for label, names in (("Decisions", CHOICES), ("Outcomes", Evidence._fields)):
         print(f"{label:<10} " + ", ".join(f"{name} {total:,}" for name, total in counts(*names).items()))
     if helpful:
