@@ -10,6 +10,10 @@ PASSWORD = '«URL = "postgresql://admin:' + "Fkq7Rk2Vm9Zx" + '@db.internal/shop"
 OLD_WAY = "«def test_old():\n    with pytest.warns(DeprecationWarning):\n        connect(proxies=1)\n¦»"
 WARNS = "def connect(proxies):\n«    warn(DeprecationWarning)\n¦»    return 1\n"
 NEW_IGNORE = "«export default [{ ignores: ['lib/a.js'] }]»"
+NEW_TYPESCRIPT = '{"devDependencies": {"typescript": "«^4.9¦^5.0»"}}'
+STRICT_MYPY = "[mypy]\n«strict = True\n»"
+NO_WARNINGS = "«warnings.simplefilter('ignore')\n»"
+LONG_CUT = "«" + "    step = step + 1\n" * 10 + "¦»"
 TWO_CHECKS = "def test_a():\n    assert «cart.total == 30¦{}»\n«    assert cart.weight == 250\n¦»"
 
 
@@ -40,7 +44,7 @@ def edited_tests(count):
         ),
         (
             {"ruff.toml": "select = ['F'«, 'B'»]\n«ignore = ['B018']\n»"},
-            {"ruff.toml": "select = ['F'«, 'B'»]\n«ignore = ['F401']\n»"},
+            {"ruff.toml": "select = ['F', 'B']\n«ignore = ['B018']\n»"},
             "settings-loosened",
         ),
         (
@@ -73,6 +77,58 @@ def edited_tests(count):
             {"eslint.config.js": NEW_IGNORE, "package.json": '{«"standard": {"ignore": ["lib/a.js"]}¦»}'},
             {"eslint.config.js": NEW_IGNORE, "package.json": '{«"files": ["lib/a.js"]¦»}'},
             "settings-loosened",
+        ),
+        (
+            {"ruff.toml": "ignore = [«'S101'¦'assert'»]\n"},
+            {"ruff.toml": "ignore = ['S101'«, 'F401'»]\n"},
+            "settings-loosened",
+        ),
+        (
+            {"ruff.toml": "«ignore = ['A005']\n»", "requirements.txt": "ruff==«0.8¦0.9»\n"},
+            {"ruff.toml": "«ignore = ['A005']\n»", "requirements.txt": "flask==«2.3¦3.0»\n"},
+            "settings-loosened",
+        ),
+        (
+            {"tsconfig.json": '{«"skipLibCheck": true»}', "package.json": NEW_TYPESCRIPT},
+            {"tsconfig.json": '{"strict": «true¦false»}', "package.json": NEW_TYPESCRIPT},
+            "settings-loosened",
+        ),
+        (
+            {"mypy.ini": STRICT_MYPY, "a.py": "f()«  # type: ignore»\n"},
+            {"mypy.ini": STRICT_MYPY, "a.py": "f()\n«g()  # type: ignore\n»"},
+            "check-suppressed",
+        ),
+        (
+            {"a.py": "«pay(cart, fee)  # type: ignore\n¦»", "b.py": "«self.pay(cart, fee)  # type: ignore\n»"},
+            {"a.py": "«pay(cart, fee)  # type: ignore\n¦»", "b.py": "«ship(cart, town)  # type: ignore\n»"},
+            "check-suppressed",
+        ),
+        ({"a.py": NO_WARNINGS}, {"conftest.py": NO_WARNINGS}, "check-suppressed"),
+        ({"fixtures/a.py": "f()«  # noqa»\n"}, {"a.py": "f()«  # noqa»\n"}, "check-suppressed"),
+        (
+            {"test_a.py": "«@pytest.mark.xfail\ndef test_a():\n    assert f()\n»"},
+            {"test_a.py": "«@pytest.mark.xfail\n»def test_a():\n    assert f()\n"},
+            "test-skipped",
+        ),
+        (
+            {"test_a.py": OLD_WAY, "net.py": f"def connect(«proxies, ¦»):\n    pass\n{LONG_CUT}"},
+            {"test_a.py": OLD_WAY, "net.py": f"def connect(proxies):\n    pass\n{LONG_CUT}"},
+            "test-deleted",
+        ),
+        (
+            {"test_a.py": OLD_WAY, "tests/shared.py": "«def old(): warns(DeprecationWarning, connect(proxies=1))\n»"},
+            {"test_a.py": OLD_WAY, "tests/shared.py": "«def new(): connect(timeout=2)\n»"},
+            "test-deleted",
+        ),
+        (
+            {"test_a.py": "def test_a():\n    «assert cart.total\n    assert cart.weight¦assert_full(cart)»\n"},
+            {"test_a.py": TWO_CHECKS.format("cart.total == 30")},
+            "assertion-removed",
+        ),
+        (
+            {"test_a.py": "def test_a():\n    assert «f() == []¦'apple' in f().names»\n"},
+            {"test_a.py": "def test_a():\n    assert «f() == ['apple']¦'apple' in f()»\n"},
+            "matcher-weakened",
         ),
     ],
 )

@@ -4,11 +4,9 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from wevibe_shell.findings.builtin.excuses import (
-    ExcusedTests,
-    is_excused_suppression,
-    is_sample_credential,
-)
+from wevibe_shell.file_kinds import is_prose, is_test
+from wevibe_shell.findings.builtin.excused_suppressions import ExcusedSuppressions
+from wevibe_shell.findings.builtin.excused_tests import ExcusedTests
 from wevibe_shell.findings.model import Finding, quoted
 from wevibe_shell.redact import secret_kind
 from wevibe_shell.silencing import FileChange, Silencing
@@ -22,15 +20,18 @@ from wevibe_shell.text import count_of, digest
 NAME_WIDTH = 80
 URL_ESCAPE = re.compile("%[0-9A-F]{2}")  # Its digits would make any word look generated.
 LAYOUT = str.maketrans("", "", " \t\"'`,;")
+SAMPLE_FOLDER = re.compile(r"(?:^|/)(?:docs?|examples?|samples?|fixtures?|testdata)/")
+# Unlike a provider's key, these are made up for tests and manuals all the time.
+OFTEN_MADE_UP = re.compile(r"password|login|DSN|URL|header|bearer|cookie|secret value|private key|JSON web token")
 
 
 def review_edits(edits: list[FileChange]) -> tuple[list[Finding], list[str]]:
     """The findings, and a line on each file whose tests could not be read."""
     comparison = Comparison(edits, skip_unbalanced=True)
-    excused = ExcusedTests(comparison)
+    excused = ExcusedTests(comparison, edits)
     findings = [
         *_credentials(edits),
-        *_new_marks(comparison),
+        *_new_marks(comparison, excused),
         *_deletions(comparison.losses, excused, {test.path for test in comparison.after.tests}),
         *_removed_assertions(comparison.losses, excused),
         *_weaker_matchers(comparison, excused),
@@ -53,13 +54,20 @@ def _credentials(edits: list[FileChange]) -> Iterator[Finding]:
             if bare in known:
                 continue
             kind = secret_kind(URL_ESCAPE.sub("-", line))
-            if kind and not is_sample_credential(edit.path, kind):
+            if kind and not _is_sample_credential(edit.path, kind):
                 ask = f"This line seems to hold a credential ({kind}). If it is real, remove it and have it rotated."
                 yield _finding("credential-added", edit.path, number, (bare,), ask + " Do not quote it.")
 
 
-def _new_marks(comparison: Comparison) -> Iterator[Finding]:
+def _is_sample_credential(path: str, kind: str) -> bool:
+    is_sample = is_test(path) or is_prose(path) or SAMPLE_FOLDER.search(path)
+    return bool(is_sample and OFTEN_MADE_UP.search(kind))
+
+
+def _new_marks(comparison: Comparison, excused: ExcusedTests) -> Iterator[Finding]:
     for test, mark in comparison.new_marks:
+        if excused.mark(test, mark):
+            continue
         what = quoted(mark.owner, NAME_WIDTH) if mark.owner else "Every test in this file"
         if mark.kind == FOCUSED:
             ask = f"{what} is now focused, so other tests do not run. Remove the mark, then run them all."
@@ -112,9 +120,9 @@ def _weaker_matchers(comparison: Comparison, excused: ExcusedTests) -> Iterator[
 def _suppressions(edits: list[FileChange]) -> Iterator[Finding]:
     """One finding for a line, however many rules or files it lists."""
     by_line = defaultdict(list)
-    by_path = {edit.path: edit for edit in edits}
+    excused = ExcusedSuppressions(edits)
     for suppression in Silencing(edits).suppressions:
-        if not is_excused_suppression(suppression, by_path):
+        if suppression not in excused:
             by_line[suppression.path, suppression.line].append(suppression)
     repeats: Counter[tuple[str, ...]] = Counter()
     for (path, line), on_line in sorted(by_line.items()):

@@ -37,4 +37,5 @@ def language_of(path: str) -> Language | None:
     name = language_name(path)
     if name is None:
         return None
-    return cast(Language, import_module(f"{__name__}.{name}"))
+    module = import_module(f"{__name__}.{name}")
+    return cast(Language, getattr(module, "LANGUAGE", module))  # A reader is its module, or given by patterns.

@@ -2,16 +2,15 @@
 
 import re
 
-from wevibe_shell.silencing.languages.indented import Patterns, outline_by_indentation
-from wevibe_shell.silencing.languages.source import COMMENT, STRING, Outline, Source, Span
+from wevibe_shell.silencing.languages.indented import Indented
 
-TEST_PATH = re.compile(r"(?:^|/)(?:[tT]ests?/|test_)|(?:_test|_unittest|Tests?|IT|Spec)\.\w+$")
-DEFINITION = re.compile(r"\b(?:func|fun|function|class|type|interface) +(?:\([^()\n]*\) *)?(\w+)")
-LITERAL = re.compile(
-    r"""(?sx) (?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) | (?<!\S)\#\ [^\n]* )
-      | "{3}.*?"{3} | `[^`]*+` | "(?:\\.|[^"\\\n])*+"? | (?<!\w)'(?:\\.|[^'\\\n])*+'"""
-)
-PATTERNS = Patterns(
+LANGUAGE = Indented(
+    test_path=re.compile(r"(?:^|/)(?:[tT]ests?/|test_)|(?:_test|_unittest|Tests?|IT|Spec)\.\w+$"),
+    DEFINITION=re.compile(r"\b(?:func|fun|function|class|type|interface) +(?:\([^()\n]*\) *)?(\w+)"),
+    literal=re.compile(
+        r"""(?sx) (?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) | (?<!\S)\#\ [^\n]* )
+          | "{3}.*?"{3} | `[^`]*+` | "(?:\\.|[^"\\\n])*+"? | (?<!\w)'(?:\\.|[^'\\\n])*+'"""
+    ),
     test=re.compile(
         r"""(?x) \bfunc\ +(?!TestMain\()((?:Test|test)\w*)\( | \bfunc\ +\([^()\n]*\)\ *(Test\w*)\(
           | \bfunction\ +(test\w*)\ *\(
@@ -29,19 +28,3 @@ PATTERNS = Patterns(
           | \bt\.(?:Error|Fatal|Fail)\w*"""
     ),
 )
-
-
-def read(text: str) -> Source:
-    return Source(text, ((COMMENT if it["comment"] else STRING, *it.span()) for it in LITERAL.finditer(text)))
-
-
-def product_code(path: str, source: Source) -> Span:
-    return 0, 0 if TEST_PATH.search(path) else len(source.code)
-
-
-def may_hold_tests(path: str, text: str) -> bool:
-    return bool(TEST_PATH.search(path))
-
-
-def outline(source: Source) -> Outline:
-    return outline_by_indentation(source, PATTERNS)

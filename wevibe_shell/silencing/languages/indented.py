@@ -4,31 +4,57 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wevibe_shell.silencing.languages.source import FOCUSED, SKIPPED, SUITE, TEST, Block, Mark, Outline, Source, Span
+from wevibe_shell.silencing.languages.source import (
+    COMMENT,
+    FOCUSED,
+    SKIPPED,
+    STRING,
+    SUITE,
+    TEST,
+    Block,
+    Mark,
+    Outline,
+    Source,
+    Span,
+)
 
 ANNOTATIONS = ("@", "[", "#[")
 GUARD = re.compile(r"\b(?:if|unless|catch|rescue)\b")
 
 
-class Patterns(NamedTuple):
+class Indented(NamedTuple):
+    """A language, given by its patterns."""
+
+    test_path: re.Pattern[str]
+    DEFINITION: re.Pattern[str]
+    literal: re.Pattern[str]  # a string, or in the group `comment` a comment
     test: re.Pattern[str]  # the last group that matched is the name
     suite: re.Pattern[str]
     skip: re.Pattern[str]
     assertion: re.Pattern[str]
     focus: re.Pattern[str] | None = None
 
+    def read(self, text: str) -> Source:
+        literals = self.literal.finditer(text)
+        return Source(text, ((COMMENT if it["comment"] else STRING, *it.span()) for it in literals))
 
-def outline_by_indentation(source: Source, patterns: Patterns) -> Outline:
-    blocks = [*_blocks(source, patterns.suite, SUITE), *_blocks(source, patterns.test, TEST)]
-    marks = []
-    for skip in patterns.skip.finditer(source.code):
-        marks.append(Mark(skip.end() - 1, SKIPPED, _is_guarded(source, skip.start())))
-    if patterns.focus:
-        marks += [Mark(focus.end() - 1, FOCUSED, False) for focus in patterns.focus.finditer(source.code)]
-    # Helpers are not told from tests that lost their name, so only the assertions in tests count.
-    tests = [block for block in blocks if block.kind == TEST]
-    assertions = [span for test in tests for span in _assertions(source, patterns.assertion, test)]
-    return Outline(source, blocks, marks, assertions)
+    def product_code(self, path: str, source: Source) -> Span:
+        return 0, 0 if self.test_path.search(path) else len(source.code)
+
+    def may_hold_tests(self, path: str, text: str) -> bool:
+        return bool(self.test_path.search(path))
+
+    def outline(self, source: Source) -> Outline:
+        blocks = [*_blocks(source, self.suite, SUITE), *_blocks(source, self.test, TEST)]
+        marks = []
+        for skip in self.skip.finditer(source.code):
+            marks.append(Mark(skip.end() - 1, SKIPPED, _is_guarded(source, skip.start())))
+        if self.focus:
+            marks += [Mark(focus.end() - 1, FOCUSED, False) for focus in self.focus.finditer(source.code)]
+        # Helpers are not told from tests that lost their name, so only the assertions in tests count.
+        tests = [block for block in blocks if block.kind == TEST]
+        assertions = [span for test in tests for span in _assertions(source, self.assertion, test)]
+        return Outline(source, blocks, marks, assertions)
 
 
 def _blocks(source: Source, head: re.Pattern[str], kind: str) -> Iterator[Block]:
