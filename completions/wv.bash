@@ -65,7 +65,7 @@ _wv() {
         "wv findings/"*/-*) offers=--help ;;
         "wv findings/"*) offers='check watch list resolve' ;;
         "wv findings check/--base/"*) offers='' ;;
-        "wv findings check/"*/-*) offers='--help --json --fail --base' ;;
+        "wv findings check/"*/-*) offers='--help --json --fail --base --trailers' ;;
         "wv findings watch/"*/-*) offers=--help ;;
         "wv findings list/"*/-*) offers='--help --json' ;;
         "wv findings resolve/--status/"*) offers='accepted dismissed' ;;

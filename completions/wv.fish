@@ -124,6 +124,7 @@ complete -c wv -n '__wv_at wv findings check' -l help -d 'show this help message
 complete -c wv -n '__wv_at wv findings check' -l json -d 'print JSON'
 complete -c wv -n '__wv_at wv findings check' -l fail -d 'exit with 1 on an open finding, 3 if incomplete'
 complete -c wv -n '__wv_at wv findings check' -l base -r -d 'review from the merge base of REF and HEAD'
+complete -c wv -n '__wv_at wv findings check' -l trailers -d 'honour Accepted-finding lines in commit messages'
 complete -c wv -n '__wv_at wv findings watch' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv findings list' -l help -d 'show this help message and exit'
 complete -c wv -n '__wv_at wv findings list' -l json -d 'print JSON'

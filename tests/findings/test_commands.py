@@ -58,3 +58,33 @@ def test_fail_sets_the_exit_status(world):
     (finding,) = project.json("findings", "check")["findings"]
     project.green("findings", "resolve", finding["id"], "--status", "accepted", "--reason", "Coupons were dropped")
     project.green("findings", "check", "--fail")
+
+
+def test_a_trailer_tells_ci_what_was_accepted(world):
+    project = world.project("shop", {"test_shop.py": TESTS})
+    project.write({"test_shop.py": WITHOUT_DISCOUNT})
+    (finding,) = project.json("findings", "check")["findings"]
+    said = project.green("findings", "resolve", finding["id"], "--status", "accepted", "--reason", "No coupons").stdout
+    project.git("commit", "-qam", f"Drop coupons\n\n{said.splitlines()[-1]}")
+    project.git("clone", "-q", ".", "clone")
+    in_ci = {"cwd": "clone", "env": {"CI": "true"}}
+    assert project.wv("findings", "check", "--fail", **in_ci).returncode == 1
+    assert "(accepted)" in project.green("findings", "check", "--fail", "--trailers", **in_ci).stdout
+    project.write({"clone/a.py": "import os  # noqa\n"})
+    assert project.wv("findings", "check", "--fail", "--trailers", **in_ci).returncode == 1
+
+
+def test_a_commit_hook_reviews_only_what_the_commit_brings(world):
+    project = world.project("shop", {"test_shop.py": TESTS, "a.py": ""})
+    project.git("checkout", "-qb", "other")
+    project.write({"a.py": "import os  # noqa\n"})
+    project.commit()
+    project.git("checkout", "-q", "-")
+    project.write({".git/hooks/pre-commit": "#!/bin/sh\nexec wv findings check --fail --base HEAD\n"})
+    (project.root / ".git/hooks/pre-commit").chmod(0o755)
+    project.write({"scratch.py": "import re  # noqa\n"})
+    project.git("merge", "-q", "--no-ff", "--no-commit", "other")
+    project.git("commit", "-qm", "Merge")
+    project.write({"test_shop.py": WITHOUT_DISCOUNT})
+    stopped = project.run("git", "commit", "-qam", "Drop a test")
+    assert stopped.returncode == 1 and "test-deleted" in stopped.stderr and "scratch.py" not in stopped.stderr

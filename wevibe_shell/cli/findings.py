@@ -12,8 +12,10 @@ from wevibe_shell.findings.message import describe
 from wevibe_shell.findings.model import COMPLETE, OPEN, Finding, Outcome
 from wevibe_shell.findings.monitor import Monitor, exit_on_signals
 from wevibe_shell.findings.options import read_options
+from wevibe_shell.findings.trailers import TRAILER, accepted_in_commits
 from wevibe_shell.paths import state_path
 from wevibe_shell.project.root import find_worktree
+from wevibe_shell.redact import redact
 from wevibe_shell.text import count_of, one_line
 
 MAX_REASON_LENGTH = 2000
@@ -36,6 +38,7 @@ def configure(parser: ArgumentParser) -> None:
     add_json(checking)
     checking.add_argument("--fail", action="store_true", help="exit with 1 on an open finding, 3 if incomplete")
     checking.add_argument("--base", metavar="REF", help="review from the merge base of REF and HEAD")
+    checking.add_argument("--trailers", action="store_true", help=f"honour {TRAILER} lines in commit messages")
     add_json(actions.choices["list"])
     resolving = actions.choices["resolve"]
     resolving.add_argument("id", metavar="ID", help="a finding's id, or the start of one")
@@ -57,11 +60,14 @@ def check(arguments: Namespace) -> None:
     monitor = _monitor(arguments.base)
     outcome = monitor.check()
     findings = monitor.open_findings(outcome)
+    if arguments.trailers:
+        findings = accepted_in_commits(monitor.root, findings)
     if arguments.json:
         print_json(_as_json(outcome, findings))
     else:
         _show(outcome, findings)
-    if arguments.fail and findings:
+    if arguments.fail and any(finding.status == OPEN for finding in findings):
+        print("If a change is right: wv findings resolve ID --status accepted --reason TEXT", file=sys.stderr)
         sys.exit(FINDINGS_OPEN)
     if arguments.fail and outcome.health != COMPLETE:
         sys.exit(REVIEW_INCOMPLETE)
@@ -109,6 +115,7 @@ def resolve(arguments: Namespace) -> None:
         raise WvError(f"{problem} the id {one_line(arguments.id, 40)}; see `wv findings list`")
     monitor.resolve(matches[0], arguments.status, reason)
     print(f"Finding {matches[0]} is {arguments.status}.")
+    print(f"To tell CI, put this line in a commit message:\n{TRAILER}: {matches[0]} {one_line(redact(reason), 200)}")
 
 
 def _as_json(outcome: Outcome, findings: list[Finding]) -> dict[str, object]:

@@ -21,9 +21,8 @@ class Comparison:
                 continue
             old, new = language.read(old_text), language.read(new_text)
             holds_tests = path == test_file or language.may_hold_tests(path, old_text + new_text)
-            if skip_unbalanced and not (old.balanced and new.balanced):
-                if holds_tests:
-                    self.skipped_files.append(path)
+            if skip_unbalanced and holds_tests and not (old.is_balanced() and new.is_balanced()):
+                self.skipped_files.append(path)
                 continue
             self.before.add(language, path, old, holds_tests)
             self.after.add(language, path, new, holds_tests)

@@ -81,6 +81,8 @@ def new_directives(changes: list[FileChange]) -> list[Suppression]:
     sides = []
     departed: Counter[tuple[object, ...]] = Counter()
     for change in changes:
+        if not language_name(change.path) or _hinted_lines(change.before) == _hinted_lines(change.after):
+            continue
         old, new = _directives(change.path, change.before), _directives(change.path, change.after)
         if old and Counter(it.identity for it in new) - Counter(it.identity for it in old):
             old, new = _without_those_in_place(change, old, new)
@@ -93,6 +95,15 @@ def new_directives(changes: list[FileChange]) -> list[Suppression]:
         added = _without(added, departed)
         if added:
             found += _suppressions(change, removed, added)
+    return found
+
+
+def _hinted_lines(text: str) -> list[str]:
+    """Each line that may hold a directive, with the one below it. Far cheaper than reading the file."""
+    found = []
+    for hint in HINTS:
+        if hint in text:
+            found += re.findall(rf"(?m)^(?=(.*{re.escape(hint)}.*\s*.*))", text)
     return found
 
 
@@ -186,7 +197,7 @@ def _read(path: str, text: str) -> Source:
 
 
 def _directives(path: str, text: str) -> list[Directive]:
-    if not language_name(path) or not any(hint in text for hint in HINTS):
+    if not any(hint in text for hint in HINTS):
         return []
     source = _read(path, text)
     lines = source.text_lines()

@@ -63,8 +63,8 @@ class FailingTest:
         if self.failure.runner == "go":
             subtest = (self.failure.test or "").partition(f"{old.name}/")[2]
             words = re.findall(r"[^\W_]+", subtest)
-        before = self.comparison.before.case_words[old.path]
-        after = self.comparison.after.case_words[new.path]
+        before = self.comparison.before.case_words(old.path)
+        after = self.comparison.after.case_words(new.path)
         return any(after[word] < before[word] for word in words)
 
     def _is_reached_by(self, path: str, mark: Marked) -> bool:

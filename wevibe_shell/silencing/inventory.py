@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from wevibe_shell.silencing.languages import Language
@@ -25,6 +26,7 @@ SWALLOW = re.compile(
       | \bsuppress\( | \bshould_panic\b | \brescue\b.*+\s*+(?:nil\s+)?end\b"""
 )
 BARE_RETURN = re.compile(r"(?m)\breturn *(?:;|$)")
+ESCAPE_HINTS = ("return", "except", "catch", "suppress", "should_panic", "rescue")
 IMPORT = re.compile(r"(?m)^[ \t]*(?:import|from|use) .*")
 
 
@@ -60,7 +62,8 @@ class Inventory:
         self.helpers: dict[str, list[Assertion]] = defaultdict(list)  # under "" where the name is not known
         self.helper_names: set[str] = set()
         self.indirect_marks: list[tuple[str, Marked]] = []  # with their paths, those that no test here carries
-        self.case_words: dict[str, Counter[str]] = {}  # for each file, the words that may list a test's cases
+        self._outlines: dict[str, Outline] = {}
+        self._case_words: dict[str, Counter[str]] = {}
         self.modules: set[str] = set()  # of product code, by the names that import them
         self.defined: set[str] = set()  # by product code
         self.product_words: Counter[str] = Counter()
@@ -78,6 +81,12 @@ class Inventory:
         """Those that some test calls on. A test that lost its name or attribute looks like a helper too."""
         called = {"", *(word for test in self.tests for word in test.words)}
         return [it for name, made in self.helpers.items() if name in called for it in made]
+
+    def case_words(self, path: str) -> Counter[str]:
+        """The words of a file of tests that may list a test's cases."""
+        if path not in self._case_words:
+            self._case_words[path] = _case_words(path, self._outlines[path])
+        return self._case_words[path]
 
     def count_assertions(self) -> int:
         return sum(len(test.assertions) for test in self.tests) + sum(map(len, self.helpers.values()))
@@ -114,11 +123,16 @@ class Inventory:
                 carried.update(held)
         for owned in marks.values():
             self.indirect_marks += [(path, mark) for mark in owned if mark not in carried]
-        self.case_words[path] = _case_words(path, outline)
+        self._outlines[path] = outline
 
 
 def telling_words(text: str) -> tuple[str, ...]:
-    return tuple(word for word in WORD.findall(text) if not COMMON_WORDS.fullmatch(word))
+    return tuple(filter(_is_telling, WORD.findall(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_telling(word: str) -> bool:
+    return not COMMON_WORDS.fullmatch(word)
 
 
 def _marked(source: Source, mark: Mark, owner: Block | None) -> Marked:
@@ -127,10 +141,13 @@ def _marked(source: Source, mark: Mark, owner: Block | None) -> Marked:
 
 
 def _count_escapes(source: Source, block: Block, assertions: list[Assertion]) -> int:
+    code = source.code[block.start : block.end]
+    if not any(hint in code for hint in ESCAPE_HINTS):
+        return 0
     last_line = max((it.line for it in assertions), default=0)
     returns = BARE_RETURN.finditer(source.code, block.start, block.end)
     early = [it for it in returns if source.line(it.start()) < last_line]
-    return len(early) + len(SWALLOW.findall(source.code, block.start, block.end))
+    return len(early) + len(SWALLOW.findall(code))
 
 
 def _case_words(path: str, outline: Outline) -> Counter[str]:

@@ -12,7 +12,7 @@ from wevibe_shell.findings.builtin.base import ReviewedUpTo, find_base
 from wevibe_shell.findings.model import quoted
 from wevibe_shell.findings.places import FOLDER
 from wevibe_shell.project.files import MAX_TEXT_BYTES
-from wevibe_shell.project.git import changed_between, read_blobs
+from wevibe_shell.project.git import changed_between, git, read_blobs
 from wevibe_shell.project.listing import Listing, changed_files
 from wevibe_shell.project.root import find_worktree
 from wevibe_shell.redact import is_secret_file
@@ -21,6 +21,7 @@ from wevibe_shell.silencing.model import FileChange
 MAX_FILES = 5000
 MAX_TOTAL_BYTES = 64 << 20
 BLOBS_AT_ONCE = 100
+COMMIT_HOOK_VARIABLES = ("GIT_INDEX_FILE", "PRE_COMMIT")  # set by git, and by `pre-commit run`
 
 
 class Content(NamedTuple):
@@ -49,6 +50,8 @@ class Change:
         self.base_gaps = base.gaps
         self.span = (base.commit, uncommitted.head) if base.follows_reviews else ()
         self.bases = _changed_paths(root, base.commit, uncommitted)
+        if any(name in os.environ for name in COMMIT_HOOK_VARIABLES):
+            self.bases = _being_committed(root, self.bases)
         self.files: dict[str, Content] = {}
         room = MAX_TOTAL_BYTES
         for path in sorted(self.bases, key=lambda path: (not is_source(path), path))[:MAX_FILES]:
@@ -124,6 +127,19 @@ def _changed_paths(root: str, base: str, uncommitted: Listing) -> dict[str, str]
     committed = _changed_between(root, base, uncommitted.head)
     paths = uncommitted.bases | {path: before for path, (before, _) in committed.items()}
     return {path: blob for path, blob in paths.items() if not path.startswith(FOLDER + "/")}
+
+
+def _being_committed(root: str, bases: dict[str, str]) -> dict[str, str]:
+    """Neither an untracked file nor one that a merge takes over as it is may stop a commit."""
+    paths = bases.keys() - _paths(git(root, "ls-files", "-z", "--others", "--exclude-standard") or b"")
+    unlike_merged = git(root, "diff-index", "-z", "--name-only", "MERGE_HEAD", "--")
+    if unlike_merged is not None:
+        paths &= _paths(unlike_merged)
+    return {path: bases[path] for path in paths}
+
+
+def _paths(listed: bytes) -> set[str]:
+    return set(os.fsdecode(listed).split("\0"))
 
 
 def _read_working(root: str, path: str) -> Content:

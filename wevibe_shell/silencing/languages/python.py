@@ -21,8 +21,8 @@ TEST_PATH = re.compile(r"(?:^|/)(?:(?:tests?|testing)/.*|test[^/]*|[^/]*_tests?\
 DEFINITION = re.compile(r"(?m)\b(?:def|class) +(\w+)|^(\w+) *(?::[^=\n]+)?=(?!=)")
 
 LITERAL = re.compile(
-    r"""(?sx) \#[^\n]* | (?P<long>"{3}|'{3}) (?:\\.|(?!(?P=long))[^\\])*+ (?P=long)?
-      | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'?"""
+    r"""(?sx) (?=[\#"']) (?: \#[^\n]* | (?P<long>"{3}|'{3}) (?:\\.|(?!(?P=long))[^\\])*+ (?P=long)?
+      | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'? )"""
 )
 HEADER = re.compile(r"(?:async +)?(def|class) +(\w+)")
 SKIP = re.compile(
@@ -30,9 +30,10 @@ SKIP = re.compile(
       | (?:\bpytest\.|(?<![\w.]))(?:skip|xfail|importorskip)\( | \.skipTest\( | \braise\ +(?:\w+\.)*SkipTest\b
       | \b__test__\ *=\ *False"""
 )
+SKIP_HINTS = ("skip", "Skip", "xfail", "expectedFailure", "__test__")
 ASSERTION = re.compile(
-    r"""(?x) \bassert\b | \b_?assert\w+\ *\( | \b(?:pytest|self)\.fail\( | \b(?:eq_|ok_|fail(?:Unless|If)\w*)\(
-      | (?:\bpytest\.|(?<![\w.]))(?:raises|warns|deprecated_call)\("""
+    r"""(?x) \b(?: assert\b | _?assert\w+\ *\( | (?:pytest|self)\.fail\( | (?:eq_|ok_|fail(?:Unless|If)\w*)\(
+      | (?:pytest\.|(?<!\.))(?:raises|warns|deprecated_call)\( )"""
 )
 CASES = re.compile(r"\bparam(?:etrize)?\(|^(?!pytestmark)\w+ *= *\[")
 SET_UP = ("setUp", "setUpClass", "asyncSetUp", "setUpModule", "setup_method", "setup_class", "setup_module")
@@ -58,7 +59,8 @@ def may_hold_tests(path: str, text: str) -> bool:
 
 def outline(source: Source) -> Outline:
     statements = list(_statements(source))
-    marks = list(_marks(source.code, statements))
+    may_skip = any(hint in source.code for hint in SKIP_HINTS)
+    marks = list(_marks(source.code, statements)) if may_skip else []
     assertions = [span for _, start, end in statements for span in _assertions(source, start, end)]
     return Outline(source, list(_blocks(source.code, statements)), marks, assertions)
 

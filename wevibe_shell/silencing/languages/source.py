@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 COMMENT, STRING = "comment", "string"
 TEST, SUITE, HELPER = "test", "suite", "helper"
 SKIPPED, FOCUSED = "skipped", "focused"
 OPENING = {")": "(", "]": "[", "}": "{"}
+NOT_SPACE = re.compile(r"\S")
 Span = tuple[int, int]
 
 
@@ -28,9 +30,15 @@ class Source:
         self.text = "".join([*text, original[at:]])
         self.code = "".join([*code, original[at:]])
         self._newlines = [match.start() for match in re.finditer("\n", original)]
-        self.after: dict[int, int] = {}  # from each opening bracket to just past its partner
-        self.balanced = True  # if not, where a test ends is a guess
-        self._pair_brackets()
+
+    @cached_property
+    def after(self) -> dict[int, int]:
+        """From each opening bracket to just past its partner."""
+        return self._brackets[0]
+
+    def is_balanced(self) -> bool:
+        """If not, where a test ends is a guess."""
+        return self._brackets[1]
 
     def line(self, at: int) -> int:
         return bisect_left(self._newlines, at) + 1
@@ -45,40 +53,43 @@ class Source:
         return [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
 
     def skip_space(self, at: int) -> int:
-        while self.code[at : at + 1].isspace():
-            at += 1
-        return at
+        found = NOT_SPACE.search(self.code, at)
+        return found.start() if found else max(at, len(self.code))
 
     def find_outside_brackets(self, chars: str, start: int, end: int) -> int:
         """Where the first of these characters stands, or else `end`."""
-        while start < end and self.code[start] not in chars:
-            start = self.after.get(start, start + 1)
+        code, after = self.code, self.after
+        while start < end and code[start] not in chars:
+            start = after.get(start, start + 1)
         return min(start, end)
 
     def _line_end(self, at: int) -> int:
         index = bisect_left(self._newlines, at)
         return self._newlines[index] if index < len(self._newlines) else len(self.text)
 
-    def _pair_brackets(self) -> None:
+    @cached_property
+    def _brackets(self) -> tuple[dict[int, int], bool]:
         """A bracket that is never closed ends with its line."""
+        after, unclosed, stray = {}, [], False
         opened: dict[str, list[int]] = {"(": [], "[": [], "{": []}
         for match in re.finditer(r"[(\[{}\])]", self.code):
-            if match[0] in opened:
-                opened[match[0]].append(match.start())
-                self.after[match.start()] = self._line_end(match.start())
+            bracket, at = match[0], match.start()
+            if bracket in opened:
+                opened[bracket].append(at)
                 continue
-            partners = opened[OPENING[match[0]]]
+            partners = opened[OPENING[bracket]]
             if not partners:
-                self.balanced = False
+                stray = True
                 continue
             start = partners.pop()
-            self.after[start] = match.end()
+            after[start] = at + 1
             for others in opened.values():
                 while others and others[-1] > start:
-                    others.pop()
-                    self.balanced = False
-        if any(opened.values()):
-            self.balanced = False
+                    unclosed.append(others.pop())
+        for others in opened.values():
+            unclosed += others
+        after.update((start, self._line_end(start)) for start in unclosed)
+        return after, not stray and not unclosed
 
 
 class Block(NamedTuple):
