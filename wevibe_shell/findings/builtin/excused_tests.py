@@ -25,7 +25,9 @@ CUT_SHARE = 0.25
 # What is written in place of an assertion that was only taken out.
 FILLER = {"True", "true", "pass", "ok", "1"}
 # What a looser matcher says, whatever it is about.
-LOOSE_WORD = re.compile(r"\d+|not|or|None|null|undefined|len|length|isinstance|any\w*|True|true|is_\w+")
+LOOSE_WORD = re.compile(
+    r"\d+|not|or|None|null|undefined|len|length|isinstance|any\w*|True|true|is_\w+|int|float|str|list|tuple|dict"
+)
 # Spelled as the name of a class, a constant or a function, and not as a local variable or a word of the language.
 NAME = re.compile(r"(?!(?:None|True|False)$)\w*(?:[A-Z][a-zA-Z]|[a-z][A-Z]|[a-z]_[a-z]|^_[a-z])\w*")
 EXPECTED_FAILURE = re.compile(r"xfail|expectedFailure|\.fail|\btodo\b")
