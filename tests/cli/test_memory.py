@@ -47,6 +47,18 @@ def test_edit_keeps_a_draft_that_is_refused(world, project):
     assert project.memories()[0]["text"] == LESSON + "\nMore."
 
 
+def test_edit_leaves_no_trace_of_the_old_text(world, project):
+    id = project.json("remember", LESSON)["id"]
+    project.terminal("memory", "edit", id, env={"EDITOR": "echo Reworded. >"}).finish()
+    assert world.files_holding("zanzibar") == []
+
+
+def test_forget_takes_the_error_out_of_the_journal_too(world):
+    project = story.learn(world)
+    project.green("memory", "forget", project.memories()[0]["id"])
+    assert world.files_holding("offset-naive") == []
+
+
 def test_forget_leaves_no_trace(world):
     project = story.broken(world, "billing")
     project.red("pytest")

@@ -110,3 +110,29 @@ def test_lines_are_wrapped_at_the_terminals_width_and_each_fault_has_its_cure(pr
     assert [line for line in lines if len(line) > 60 and " " in line and "`" not in line] == []
     assert sum(line.startswith(("warning", "broken")) for line in lines) == sum("cure:" in line for line in lines) > 1
     assert "mend or delete what is named" in " ".join(" ".join(lines).split())
+
+
+def test_forget_deletes_a_damaged_store_that_holds_the_memory(world, project):
+    memories = fill(project)
+    with (world.state / "wv.db").open("r+b") as store:
+        store.write(b"\xff" * 200)
+    follow(project, troubles(project)["store"])
+    project.green("memory", "import", "-", input='{"id": "kept-since", "text": "Another."}')
+    assert "damaged" not in project.green("memory", "forget", "kept-since").stdout
+    assert any(path.startswith("shell/corrupt-") for path in world.files_holding("lesson 30 "))
+    assert "Deleted the damaged store" in project.green("memory", "forget", memories[30]["id"]).stdout
+    assert world.files_holding("lesson 30 ") == [] and len(project.memories()) == LESSONS - 1
+
+
+def test_a_secret_that_an_older_release_missed_is_named_and_never_shown(world, project):
+    record = {"id": "old", "text": "Log in with MISSED first.", "issue": "MISSED", "files": ["MISSED.txt"]}
+    project.green("memory", "import", "-", input=json.dumps(record) + '\n{"id": "clean", "text": "Another."}')
+    world.sql("UPDATE memories SET record = replace(record, 'MISSED', ?)", SECRET)
+    commands = (["list"], ["list", "--json"], ["show", "old"], ["show", "old", "--json"], ["export", "-"])
+    for command in commands:
+        screen = project.terminal("memory", *command, columns=200).finish()
+        assert "[REDACTED]" in screen and SECRET[:12] not in screen, command
+    assert world.files_holding(SECRET)
+    follow(project, troubles(project)["secrets"])
+    assert "secrets" not in troubles(project) and world.files_holding(SECRET) == []
+    assert [memory["id"] for memory in project.memories()] == ["clean"]

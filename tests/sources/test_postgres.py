@@ -129,6 +129,16 @@ def test_a_share_that_waits_in_the_outbox_is_taken_back(world, project, url, wv)
     assert world.sql("SELECT 1 FROM outbox") == rows(url, "SELECT 1 FROM wv_memories") == []
 
 
+def test_a_share_that_an_older_release_left_waiting_is_redacted_anew(world, project, url, wv):
+    event = Postgres(None, Settings()).store_event(wv.project, Memory("m", "Log in with MISSED first."))
+    with closing(connect()) as db:
+        outbox.add(db, "postgres", "", "m", json.dumps(event).replace("MISSED", SECRET), time.time())
+    project.green("true")
+    all_sent(world)
+    [(record,)] = rows(url, "SELECT record::text FROM wv_memories")
+    assert (json.loads(record)["text"], json.loads(record)["shared_by"]) == ("Log in with [REDACTED] first.", "test")
+
+
 def test_twenty_writers_lose_nothing_and_a_repeated_event_counts_once(url, wv):
     project = wv.project
 

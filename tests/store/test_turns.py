@@ -6,7 +6,7 @@ import pytest
 
 from tests.store.test_backup import lose_database
 from tests.store.test_privacy import TEXT, found, mark, origin, visit
-from wevibe_shell.memory.model import Memory
+from wevibe_shell.memory.model import Memory, Origin, Query
 from wevibe_shell.store import decisions, turns
 from wevibe_shell.store.connection import connect, transaction
 from wevibe_shell.store.memories import LocalStore
@@ -47,6 +47,19 @@ def test_others_write_during_a_restore_and_blocks_come_back_first(world, db, bet
     with closing(connect()) as new:
         assert LocalStore(new).count() == 5 and LocalStore(new).get("c").text == "Newer."
     assert (world.state / "backup.jsonl").read_text().count('"memories"') == 6
+
+
+def test_others_write_while_an_older_index_is_made_anew(world, db, between_batches):
+    def write():
+        with closing(connect(patience=0)) as other:
+            LocalStore(other).put(Memory("c", "Rotate the walrus keys."))
+            LocalStore(other).forget("d")
+
+    world.sql("UPDATE memory_collections SET terms_version = -1")
+    world.sql("DELETE FROM memory_terms")
+    between_batches(write)
+    for words, ids in ((TEXT, ["a", "b", "e"]), ("walrus keys", ["c"])):
+        assert sorted(match.memory.id for match in LocalStore(db).search(Query(Origin(), text=words))) == ids
 
 
 def test_a_restore_that_was_cut_short_goes_on(world, db, between_batches):

@@ -15,6 +15,7 @@ from wevibe_shell.gate.decide import unblock
 from wevibe_shell.gate.dialog import describe_record
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import erase, reword, shown_text
+from wevibe_shell.memory.importing import redacted_memory
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.paths import remove, state_folder
 from wevibe_shell.project.session import person_present, why_no_person
@@ -24,7 +25,9 @@ from wevibe_shell.sources.source import LOCAL
 from wevibe_shell.store.backup import ask_for_compaction
 from wevibe_shell.store.connection import transaction
 from wevibe_shell.store.decisions import blocked_ids
-from wevibe_shell.text import one_line
+from wevibe_shell.store.erasing import erase_past_failures
+from wevibe_shell.store.salvage import delete_damaged_copies
+from wevibe_shell.text import one_line, visible
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -49,7 +52,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def show(arguments: Namespace) -> None:
     context = Context()
-    (memory, source), blocked = find_anywhere(context.db, arguments.id), blocked_ids(context.db)
+    stored, source = find_anywhere(context.db, arguments.id)
+    memory, blocked = redacted_memory(stored), blocked_ids(context.db)
     if arguments.json:
         return print_json(as_json(context, Listed(memory, source), blocked, person_present()))
     facts = {
@@ -100,8 +104,11 @@ def edit(arguments: Namespace) -> None:
             edited = edited._replace(details=None)
         context.store.put(edited)
         reword(context.db, edited)
+        context.store.index.purge()
         ask_for_compaction(context.db)
     remove(draft)
+    if text != memory.text:
+        _wipe_traces(context, [memory.id])
     print(f"Saved {memory.id}." if text != memory.text else "Nothing changed.")
 
 
@@ -110,13 +117,20 @@ def forget(arguments: Namespace) -> None:
     found = [find_anywhere(context.db, id) for id in arguments.ids]
     sources = {memory.id: source for memory, source in found}
     with transaction(context.db):
-        for id in sources:
-            erase(context.db, id)
+        for memory, _ in found:
+            erase(context.db, memory.id)
+            erase_past_failures(context.db, memory)
         context.store.forget(*sources)
-    if not context.store.wipe_traces():
-        print("wv: the store is busy, so its write-ahead log holds the text until other runs end", file=sys.stderr)
+    _wipe_traces(context, list(sources))
     for id, source in sources.items():
         print(f"Forgot {id}." + ("" if source == LOCAL else f" Its source, {source}, still holds it."))
+
+
+def _wipe_traces(context: Context, ids: list[str]) -> None:
+    if not context.store.wipe_traces():
+        print("wv: the store is busy, so its write-ahead log holds the text until other runs end", file=sys.stderr)
+    for path in delete_damaged_copies(ids):
+        print(visible(f"Deleted the damaged store {path}, which held a copy."))
 
 
 def unblock_memory(arguments: Namespace) -> None:

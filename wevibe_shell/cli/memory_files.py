@@ -18,7 +18,7 @@ from wevibe_shell.cli.common import Context, add_json, print_json
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.queue import reword
 from wevibe_shell.gate.trust import end_all_trust
-from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown
+from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown, redacted_memory
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.memory.records import to_record
 from wevibe_shell.memory.revisions import revised
@@ -74,7 +74,7 @@ def export_memories(arguments: Namespace) -> None:
     context = Context()
     finish_restore(context.db, patience=math.inf)
     memories = reversed(list(context.store.list()))
-    lines = [json.dumps(to_record(memory)).encode() + b"\n" for memory in memories]
+    lines = [json.dumps(to_record(redacted_memory(memory))).encode() + b"\n" for memory in memories]
     if streams:
         with open(path, "ab") as stream:
             stream.writelines(lines)

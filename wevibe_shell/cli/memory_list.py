@@ -12,6 +12,7 @@ from wevibe_shell.errors import WvError
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import shown_text
 from wevibe_shell.gate.trust import is_trusted
+from wevibe_shell.memory.importing import redacted_memory
 from wevibe_shell.memory.model import TYPES, Memory
 from wevibe_shell.memory.records import to_record
 from wevibe_shell.project.session import person_on, person_present
@@ -101,7 +102,7 @@ def _on_this_machine(context: Context, arguments: Namespace, limit: int | None) 
     filters = (arguments.project, arguments.type, arguments.text, limit)
     found = []
     if arguments.source != repository.NAME:
-        found = [Listed(memory, LOCAL) for memory in context.store.list(*filters)]
+        found = [Listed(redacted_memory(memory), LOCAL) for memory in context.store.list(*filters)]
     if arguments.source != LOCAL and (index := _repository_index(context)):
         own = {it.memory.text for it in found}
         found += [Listed(it, repository.NAME) for it in index.store.list(*filters) if it.text not in own]

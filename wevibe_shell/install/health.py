@@ -12,12 +12,13 @@ from wevibe_shell.checks import Check, broken, ok, warning
 from wevibe_shell.disks import is_full, is_on_network
 from wevibe_shell.install.places import shim_folder, wv_path
 from wevibe_shell.install.shims import shimmed_tools, stale_scripts, unlinked_tools
+from wevibe_shell.memory.importing import redacted_memory
 from wevibe_shell.paths import state_path
 from wevibe_shell.project.marker import Marker
 from wevibe_shell.project.root import find_worktree
 from wevibe_shell.settings import Settings
 from wevibe_shell.store.connection import backup_path, database_path, is_busy
-from wevibe_shell.store.integrity import examine
+from wevibe_shell.store.integrity import examine, stored_memories
 from wevibe_shell.text import count_of
 
 
@@ -75,7 +76,13 @@ def check_store() -> Iterator[Check]:
         yield broken("store", f"the disk that holds {state_path()} is full", "free some space on it")
         return
     try:
-        yield _examine(path) if os.path.exists(path) else ok("store", "nothing is stored yet")
+        if not os.path.exists(path):
+            yield ok("store", "nothing is stored yet")
+            return
+        check = _examine(path)
+        yield check
+        if check.status != "broken":
+            yield from _check_secrets()
     except sqlite3.DatabaseError as error:
         if is_busy(error):
             yield warning("store", f"{path} is locked", "end the program that holds it")
@@ -99,6 +106,15 @@ def _examine(path: str) -> Check:
     if store.backup_behind:
         return warning("store", f"{backup_path()} lacks the latest changes", "make it writable, and run `wv status`")
     return ok("store", f"{count_of(store.memories, 'memory', 'memories')} in {path}")
+
+
+def _check_secrets() -> Iterator[Check]:
+    """Stored text is never rewritten, as approval is bound to it."""
+    ids = [memory.id for memory in stored_memories() if redacted_memory(memory) != memory]
+    if ids:
+        found = f"what now counts as a secret is stored in {count_of(len(ids), 'memory', 'memories')}"
+        cure = f"it is hidden wherever it is shown or sent; to delete it, run `wv memory forget {' '.join(ids[:20])}`"
+        yield warning("secrets", found, cure)
 
 
 def _corrupt(path: str) -> Check:

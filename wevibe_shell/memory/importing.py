@@ -70,11 +70,19 @@ def _memory(record: dict[str, Any], origin: Origin, clean: Callable[[str], str])
         memory = memory._replace(signature=_signature(record["failure"]))
     if clean(memory.id) != memory.id:
         raise WvError('"id" looks like a secret: give another, or none')
+    redacted = redacted_memory(memory, clean)
+    if redacted != memory:  # It may have grown past a limit.
+        memory = from_record(to_record(redacted))
+    return memory._replace(id=_derived_id(memory)) if given_id is None else memory
+
+
+def redacted_memory(memory: Memory, clean: Callable[[str], str] = redact) -> Memory:
+    """By today's rules, which may know more secrets than those that it was stored under."""
     if memory.details:
         memory = memory._replace(details=redacted_fix(memory.details))
     if any(clean(text) != text for text in _texts_in(memory)):
-        memory = from_record(_redacted(to_record(memory)))
-    return memory._replace(id=_derived_id(memory)) if given_id is None else memory
+        memory = _redacted(memory)._replace(id=memory.id)
+    return memory
 
 
 def _texts_in(fields: tuple[Any, ...]) -> Iterator[str]:
@@ -86,10 +94,10 @@ def _texts_in(fields: tuple[Any, ...]) -> Iterator[str]:
 
 
 def _redacted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _redacted(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_redacted(item) for item in value]
+    if hasattr(value, "_make"):  # a NamedTuple
+        return value._make(map(_redacted, value))
+    if isinstance(value, tuple):
+        return tuple(map(_redacted, value))
     return redact(value) if isinstance(value, str) else value
 
 

@@ -1,5 +1,6 @@
 """The short-lived process that empties the outbox. What it leaves is taken up after a later run."""
 
+import json
 import os
 import time
 from sqlite3 import Row
@@ -9,10 +10,12 @@ from wevibe_shell.log import log
 from wevibe_shell.process.locks import try_lock
 from wevibe_shell.project.marker import Marker
 from wevibe_shell.project.root import find_worktree
+from wevibe_shell.redact import redact
 from wevibe_shell.settings import Settings
 from wevibe_shell.sources.deadline import within
 from wevibe_shell.sources.outbox import event_in
 from wevibe_shell.sources.registry import open_source
+from wevibe_shell.sources.shared import incoming, outgoing
 from wevibe_shell.sources.source import Event, NotTaken, Refused
 from wevibe_shell.sources.start_sender import LOCK, LONGEST_PAUSE_SECONDS, pause_before
 from wevibe_shell.store import outbox
@@ -48,7 +51,7 @@ def attempt(db: Database, row: Row) -> None:
     if not outbox.begin_attempt(db, number, time.time() + pause):  # Its memory was forgotten meanwhile.
         return
     try:
-        send(db, event)
+        send(db, _redacted_anew(event))
     except Exception as error:
         final = isinstance(error, Refused) or time.time() - row["at"] > GIVE_UP_SECONDS
         log(f"{event.kind} for {event.source_ref.source} {'is dropped' if final else 'waits'}: {explain(error)}")
@@ -57,6 +60,18 @@ def attempt(db: Database, row: Row) -> None:
             outbox.postpone(db, number, time.time() + pause, maybe_arrived)
             return
     outbox.remove(db, number)
+
+
+def _redacted_anew(event: Event) -> Event:
+    """It may have waited since a release that knew fewer secrets."""
+    details = dict(event.details)
+    for name in details.keys() & {"text", "note"}:
+        details[name] = redact(details[name])
+    if "record" in details:
+        record = json.loads(details["record"])
+        redacted = outgoing(incoming(record, "waiting"))
+        details["record"] = json.dumps({**redacted, "shared_by": record.get("shared_by", "")})
+    return event._replace(details=details)
 
 
 def _refuse_if_private(root: str) -> None:

@@ -1,8 +1,10 @@
 """What the doctor asks of the database. Nothing here writes."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from wevibe_shell.memory.model import Memory
 from wevibe_shell.store.connection import (
     backup_is_behind,
     connect_read_only,
@@ -10,6 +12,7 @@ from wevibe_shell.store.connection import (
     migration_names,
     version_of,
 )
+from wevibe_shell.store.memories import LocalStore
 
 
 class Examination(NamedTuple):
@@ -18,6 +21,13 @@ class Examination(NamedTuple):
     memories: int = 0
     write_ahead_log: bool = False
     backup_behind: bool = False
+
+
+def stored_memories() -> Iterator[Memory]:
+    """None while the store awaits a migration."""
+    with closing(connect_read_only(database_path())) as db:
+        if version_of(db) == len(migration_names()):
+            yield from LocalStore(db).list()
 
 
 def examine() -> Examination:

@@ -92,7 +92,8 @@ class LocalStore:
         """All or nothing, for distinct ids. With `keep_private`, no private memory is replaced by a public one."""
         written, to_index = [], []
         with transaction(self.db):
-            self._renew_index()
+            if not self.was_ever_used():  # An older index is left to the next search, which holds no lock.
+                self._renew_index()
             for row in rows:
                 memory = self._as_private_as_its_project(row.memory)
                 known = self.get(memory.id)
@@ -240,18 +241,20 @@ class LocalStore:
         """Index the collection again if another release's terms are in it."""
         if self.index.version() == terms.VERSION:
             return
+        rows = self.db.execute("SELECT number, record FROM memories WHERE collection = ?", [self.collection]).fetchall()
+        for batch in in_turns(batched((row, prepare(_memory(row))) for row in rows)):
+            with transaction(self.db):
+                for row, prepared in batch:
+                    self._index_again(row, prepared)
         with transaction(self.db):
-            self.index.clear()
-            for row in self.db.execute(
-                "SELECT number, record FROM memories WHERE collection = ?", [self.collection]
-            ).fetchall():
-                memory = _memory(row)
-                self.index.add(row["number"], memory)
-                self.db.execute(
-                    "UPDATE memories SET same_text = ?, same_fix = ? WHERE number = ?",
-                    [*_repeat_hashes(memory), row["number"]],
-                )
             self.index.set_version(terms.VERSION)
+
+    def _index_again(self, row: sqlite3.Row, prepared: Prepared) -> None:
+        """Unless another process has since replaced or forgotten it."""
+        query = "UPDATE memories SET same_text = ?, same_fix = ? WHERE number = ? AND record = ?"
+        if self.db.execute(query, [*_repeat_hashes(prepared.memory), *row]).rowcount:
+            self.index.remove(row["number"])
+            self.index.add(row["number"], prepared.memory, prepared.terms)
 
 
 def _memory(row: sqlite3.Row) -> Memory:

@@ -1,7 +1,9 @@
-"""Fills the store from its backup, or from what SQLite can still read of a damaged database. It only adds."""
+"""Fills the store from its backup, or from what SQLite can still read of a damaged database."""
 
+import glob
 import json
 import math
+import mmap
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +12,7 @@ from typing import Any
 
 from wevibe_shell.errors import WvError
 from wevibe_shell.memory.records import from_record
-from wevibe_shell.paths import remove, state_folder
+from wevibe_shell.paths import remove, state_folder, state_path
 from wevibe_shell.process.locks import lock_file
 from wevibe_shell.store.backup import KEPT, read_backup, unqueued, watch_tables
 from wevibe_shell.store.connection import Database, connect_read_only, restore_path, transaction
@@ -62,6 +64,27 @@ def salvage_database(db: Database, path: str) -> None:
     for batch in in_turns(batched(_missing(store, dict.fromkeys(records)))):
         with transaction(db):
             _add_memories(store, batch)
+
+
+def delete_damaged_copies(ids: list[str]) -> list[str]:
+    """The stores in corrupt-* folders that hold one of these memories. No text can be taken out of such a file."""
+    deleted = []
+    for store in glob.glob(os.path.join(glob.escape(state_path()), "corrupt-*", "wv.db")):
+        files = glob.glob(glob.escape(store) + "*")  # with its write-ahead log
+        if any(_holds_any(path, ids) for path in files):
+            for path in files:
+                remove(path)
+            with suppress(OSError):  # The user keeps something else there.
+                os.rmdir(os.path.dirname(store))
+            deleted.append(store)
+    return deleted
+
+
+def _holds_any(path: str, ids: list[str]) -> bool:
+    if not os.path.getsize(path):
+        return False
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return any(data.find(id.encode()) >= 0 for id in ids)
 
 
 def _readable_rows(damaged: Database) -> Iterator[Salvaged]:
