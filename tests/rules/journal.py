@@ -20,6 +20,10 @@ def write(path, text):
     return lambda journal: journal.files.update({path: text})
 
 
+def move(old, new):
+    return lambda journal: journal.files.update({new: journal.files[old], old: ""})
+
+
 def install(**packages):
     return lambda journal: journal.packages.update({name.replace("_", "-"): it for name, it in packages.items()})
 
@@ -69,7 +73,7 @@ class Journal:
         environment = Environment({name: it for name, it in self.packages.items() if it}, dict(self.variables))
         self.add(Run(0, "", Invocation(tuple(shlex.split(line)), int(bool(errors)), "/app"), step, environment))
         history = History(self.runs, self.texts)
-        failures = {test: self.failure(test, *error) for test, error in errors.items()}
+        failures = {test: self.failure(line, test, *error) for test, error in errors.items()}
         absent = [key for key in self.episodes if key not in failures]
         if isinstance(unlisted, list):  # the only tests that ran
             absent, unlisted = [key for key in absent if key in unlisted], "passed"
@@ -103,14 +107,15 @@ class Journal:
         for episode in progress.closed:
             del self.episodes[episode.key]
 
-    def failure(self, test, message, *frames):
+    def failure(self, line, test, message, *frames):
         places = []
         for path, _, text in (frame.partition(":") for frame in frames):
             lines = self.files.get(path, text).split("\n")
             places.append((path, next(at for at, line in enumerate(lines, 1) if text in line), text))
-        detail = "\n".join([*(f"{path}:{line}: in f\n>   {text}" for path, line, text in places), f"E   {message}"])
+        detail = "\n".join([*(f"{path}:{at}: in f\n>   {text}" for path, at, text in places), f"E   {message}"])
         files = tuple(dict.fromkeys(path for path, _, _ in places if path in self.files))
         if not test.startswith("test"):  # a diagnostic, by its code
-            return Failure("lint", test, message, detail, code=test, file=files[0], line=places[0][1], files=files)
+            place = {"file": files[0], "line": places[0][1], "files": files}
+            return Failure(line.split()[0], test, message, detail, code=test, **place)
         name = {"test": f"test_app.py::{test}", "name": test, "file": "test_app.py"}
         return Failure("pytest", test, message, detail, files=files, has_cause=message != "failed", **name)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.journal import command, edit, export, install, play, run, write
+from tests.rules.journal import command, edit, export, install, move, play, run, write
 from wevibe_shell.memory.fix import Delta, Fix
 from wevibe_shell.rules.render import digest_of
 
@@ -51,6 +51,7 @@ RETITLE = edit("other.py", "'a'", "'b'")
 NO_AGE = ("ValueError: no age", "test_app.py:LIMIT")
 NO_NOSE = ("ModuleNotFoundError: No module named 'nose'", "test_app.py:import app")
 NO_IMP = ("ModuleNotFoundError: No module named 'imp'", "test_app.py:import app", "site-packages/nose/a.py:import imp")
+NO_KEY = ("FileNotFoundError: No such file or directory: 'rsa.pem'", "test_app.py:app.age")
 IN_SEMVER = ("app.py:json.dumps(tags", "node_modules/semver/a.js:throw")
 RED, GREEN = run(test_a=NAIVE), run()
 
@@ -189,6 +190,27 @@ KEPT = {
         [run(test_a=NO_YAML), command("pip install pyyaml"), install(pyyaml="6.0"), RETITLE, GREEN],
         ["Ran `pip install pyyaml`\nInstalled the package pyyaml 6.0"],
     ),
+    "an install that brought nothing": (
+        [
+            run(test_a=NO_YAML),
+            command("pip install --dry pyyaml"),
+            run(test_a=NO_YAML),
+            command("pip install -e ."),
+            install(pyyaml="6.0"),
+            GREEN,
+        ],
+        ["Ran `pip install -e .`\nInstalled the package pyyaml 6.0"],
+    ),
+    "the same error in a second place, after the first was kept": (
+        [
+            run(test_a=NAIVE, test_b=NAIVE),
+            AWARE,
+            run(test_b=(NAIVE[0], "app.py:born.replace")),
+            edit("app.py", "now() - born.", "now(UTC) - born."),
+            GREEN,
+        ],
+        [AWARE_FIX],
+    ),
     "a wrong package first": (
         [run(test_a=NO_YAML), install(yamlx="1"), run(test_a=NO_YAML), install(pyyaml="6.0"), GREEN],
         ["Installed the package pyyaml 6.0"],
@@ -209,6 +231,44 @@ KEPT = {
         [RED, RETITLE, run("env TZ=UTC pytest")],
         ["Set the environment variable TZ\nRan it as `TZ=UTC pytest`"],
     ),
+    "a task that sounds like a check, for a missing file": (
+        [run(test_a=NO_KEY), command("make test/keys"), command("mypy ."), GREEN],
+        ["Ran `make test/keys`"],
+    ),
+    "a guess at a library's name in new code": (
+        [
+            edit("app.py", "json.dumps(tags)", "os.path.exist(tags)"),
+            run(test_a=("AttributeError: module 'posixpath' has no attribute 'exist'", "app.py:exist")),
+            edit("app.py", "exist", "exists"),
+            GREEN,
+        ],
+        ["--- app.py\n@@ dump\n-    return os.path.exist(tags)\n+    return os.path.exists(tags)"],
+    ),
+    "a test that is run again only later": (
+        [run(test_a=NAIVE, test_b=NAIVE), AWARE, run("pytest -k a", unlisted=["test_a"]), LIMIT, GREEN],
+        [AWARE_FIX],
+    ),
+    "a section's new name": (
+        [
+            write("pytest.ini", "[wheel]\n[tool]\n"),
+            RED,
+            edit("pytest.ini", "[tool]", "[pytest]"),
+            GREEN,
+        ],
+        ["--- pytest.ini\n-[tool]\n+[pytest]"],
+    ),
+    "a linter's complaint that does not say what to write": (
+        [run("ruff", DTZ005=("`now()` called without a `tz` argument", NAIVE[1])), AWARE, run("ruff")],
+        [AWARE_FIX],
+    ),
+    "a compiler's advice": (
+        [run("tsc", TS6387=("'now' is deprecated. Use UTC instead", NAIVE[1])), AWARE, run("tsc")],
+        [AWARE_FIX],
+    ),
+    "a checker's own setting": (
+        [run("mypy", misc=NO_AGE), write("mypy.ini", "plugins = x\n"), run("mypy")],
+        ["--- mypy.ini\n+plugins = x"],
+    ),
     "a launcher with an option": (
         [run("uv run pytest", test_a=NO_YAML), run("uv run --python 3.11 pytest")],
         ["Ran it as `uv run --python 3.11 pytest`"],
@@ -224,7 +284,7 @@ def test_what_is_kept(name):
 
 NEW_TEST = edit("test_app.py", "def test_b", "def test_c():\n    assert app.triple(1) == 3\n\n\ndef test_b")
 REFUSED = {
-    "FLAKY": [[RED, GREEN], [RED, RETITLE, run(unlisted="passed_on_retry")]],
+    "FLAKY": [[RED, GREEN], [RED, RETITLE, run(unlisted="passed_on_retry")], [RED, command("make lint"), GREEN]],
     "NO_CHANGE": [[RED, run("pytest -k a")]],
     "NO_CAUSE": [[run(test_a=("failed",)), AWARE, GREEN]],
     "TEST_GONE": [[RED, edit("test_app.py", "def test_a():\n    assert app.age(BORN) == 3\n", ""), GREEN]],
@@ -247,7 +307,9 @@ REFUSED = {
     ],
     "NEW_EXPECTATION": [[run(test_b=WRONG_LIMIT), edit("test_app.py", "== 2", "== 1"), GREEN]],
     "TIDYING": [
-        [run(F401=("`json` imported but unused", "app.py:import json")), edit("app.py", "import json\n", ""), GREEN]
+        [run(F401=("`json` imported but unused", "app.py:import json")), edit("app.py", "import json\n", ""), GREEN],
+        [run("eslint", eqeqeq=("Expected '===' and instead saw '=='", NAIVE[1])), AWARE, run("eslint")],
+        [run("ruff", UP004=("[*] Class `A` inherits from `object`", NAIVE[1])), AWARE, run("ruff")],
     ],
     "RENAME": [
         [
@@ -263,10 +325,20 @@ REFUSED = {
             run(test_a=("NameError: name 'sortd' is not defined", "app.py:sortd")),
             edit("app.py", "sortd", "sorted"),
             GREEN,
-        ]
+        ],
+        [
+            edit("test_app.py", "app.age(BORN)", "app.ages(NOW)"),
+            run(test_a=("AttributeError: module 'app' has no attribute 'ages'", "test_app.py:ages")),
+            edit("test_app.py", "ages", "age"),
+            GREEN,
+        ],
     ],
     "DISCARDED": [[SORTED, run(test_a=("TypeError: not iterable", "app.py:sorted")), write("app.py", APP), GREEN]],
-    "UNRELATED": [[RED, write("README.md", "Hi\n"), GREEN], [run(test_a=TIMEOUT), RETITLE, GREEN]],
+    "UNRELATED": [
+        [RED, write("README.md", "Hi\n"), GREEN],
+        [run(test_a=TIMEOUT), RETITLE, GREEN],
+        [RED, write("mypy.ini", "strict = 1\n"), GREEN],
+    ],
     "TOO_LARGE": [[RED, edit("app.py", "    return datetime.now() - born\n", "    born += 1\n" * 50), GREEN]],
 }
 
@@ -342,3 +414,35 @@ def test_a_function_that_is_assigned_is_a_scope():
     red = run(test_a=("TypeError: not a function", "a.js:text.trim()"))
     steps = [red, edit("a.js", "read(path)", "read(path, UTF8)"), GREEN]
     assert play(files, steps)[0][0].startswith("--- a.js\n@@ load\n")
+
+
+def test_a_renamed_file_goes_with_its_new_import():
+    files = {"app.py": "from pkg.async import run\n", "pkg/async.py": "run = 1\n"}
+    red = run(test_a=("SyntaxError: invalid syntax", "app.py:from pkg"))
+    steps = [red, move("pkg/async.py", "pkg/aio.py"), edit("app.py", "async", "aio"), GREEN]
+    assert play(files, steps)[0][0].endswith("+from pkg.aio import run\nRenamed pkg/async.py to pkg/aio.py")
+
+
+def test_a_body_goes_with_its_functions_heading():
+    files = {"app.py": "@asyncio.coroutine\ndef call(f):\n    start()\n    yield from f()\n"}
+    red = run(test_a=("AttributeError: module 'asyncio' has no attribute 'coroutine'", "app.py:@asyncio"))
+    steps = [red, edit("app.py", "@asyncio.coroutine\n", "async "), edit("app.py", "yield from", "await"), GREEN]
+    assert play(files, steps)[0][0].endswith("+    await f()")
+
+
+def test_a_dependency_of_any_version_stands_alone():
+    files = {**FILES, "package.json": '{\n  "yaml": "*",\n  "grunt": "latest"\n}\n'}
+    pins = write("package.json", '{\n  "yaml": "^2",\n  "chai": "^6"\n}\n')
+    kept = play(files, [run(test_a=NO_YAML), pins, install(yaml="2", chai="6"), GREEN])[0]
+    assert kept == ['Installed the package yaml 2\n--- package.json\n-  "yaml": "*",\n+  "yaml": "^2",']
+
+
+def test_a_watchers_runner_is_no_lesson_of_its_own():
+    assert play(FILES, [run("ptw .", test_a=NO_YAML), run("ptw . --now --runner python -m pytest")])[0] == []
+
+
+def test_a_name_that_the_fix_happens_to_spell_is_no_slip():
+    no_settings = run(test_a=("Error: no eslint.config.js was found",))
+    undefined = run("eslint", no_undef=("'exports' is not defined", "app.py:LIMIT"))
+    steps = [no_settings, write("eslint.config.js", "module.exports = []\n"), undefined]
+    assert play(FILES, steps)[0] == ["--- eslint.config.js\n+module.exports = []"]

@@ -130,11 +130,11 @@ registry.RUNNERS += (registry.Runner("toy", "toy", "diagnostics", ("OOPS",), ("t
 from wevibe_shell.runners import hints, options, reading
 argv = ("npx", "toy", "--only", "a")
 report = reading.read_output(b"OOPS", reading.Invocation(argv, 0, "/"))
-print(hints.may_be_red(b"OOPS"), report.failures[0].runner, options.launcher_of(argv), *options.selection(argv))
+print(hints.may_be_red(b"OOPS"), report.failures[0].runner, *options.selection(argv))
 """
 
 
 def test_a_new_runner_is_one_file_and_one_line(tmp_path):
     (tmp_path / "toy.py").write_text(TOY)
     done = subprocess.run([sys.executable, "-c", WITH_TOY], cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout == "True toy npx toy --only=a\n", done.stderr
+    assert done.stdout == "True toy --only=a\n", done.stderr

@@ -4,19 +4,19 @@ import os
 import re
 import zlib
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
 
 from wevibe_shell.project.files import read_text
 from wevibe_shell.project.interpreters import node_version, python_version
 from wevibe_shell.project.packages import installed_packages, python_prefixes
 from wevibe_shell.redact import redact
+from wevibe_shell.rules.lines import main_command, split_variables
 from wevibe_shell.rules.model import Environment
 
 # Set by terminals, shells, hosts and git; they differ between two runs and fix nothing.
 NOISE = (
     r"_.*|(OLD)?PWD|SHLVL|PS\d|PROMPT.*|COLUMNS|LINES|L[SC]_?COLORS|(FORCE|NO|CLI|PY)_?COLOR.*|COLORTERM|COLORFGBG"
     r"|I?TERM.*|TMUX.*|STY|WINDOW.*|(SSH|XDG|XPC|DBUS|GNOME|KITTY|WEZTERM|VSCODE|GPG|ATUIN|STARSHIP|DIRENV|WV)_.*"
-    r"|GIT_.*|MAKE.*|MFLAGS|npm_.*|INIT_CWD|.*SESSION.*|.*_PID|(OPENCODE|CLAUDE|CODEX|GEMINI_CLI|CURSOR).*|(AI_)?AGENT"
+    r"|GIT_.*|MAKE.*|MFLAGS|npm_(?!config_).*|INIT_CWD|.*SESSION.*|.*_PID|(OPENCODE|CLAUDE|CODEX|GEMINI_CLI|CURSOR).*|(AI_)?AGENT"
     r"|PYTEST_(CURRENT_TEST|VERSION)|VIRTUAL_ENV_PROMPT|RUST_BACKTRACE|PYTHONUNBUFFERED|PRE_COMMIT.*"
 )
 DOTENV_FILES = (".env", ".env.local", ".env.test")
@@ -27,9 +27,9 @@ def read_environment(
     root: str, directory: str, argv: Sequence[str], inherited: Mapping[str, str] | None
 ) -> Environment:
     """`inherited` is None where a host only tells of the run."""
-    settings = list(takewhile(lambda word: "=" in word, argv[1:])) if argv[0] == "env" else []
-    program = argv[len(settings) + 1] if 0 < len(settings) < len(argv) - 1 else argv[0]
-    variables = {**(inherited or {}), **dict(word.split("=", 1) for word in settings)}
+    settings, words = split_variables(main_command(tuple(argv)))
+    program = words[0] if words else argv[0]
+    variables = {**(inherited or {}), **settings}
     folders = list(dict.fromkeys([directory, root]))
     prefixes = python_prefixes(folders, program, variables)
     versions = {"Python": python_version(prefixes, program), "Node": node_version(variables)}
@@ -43,6 +43,8 @@ def read_environment(
 
 def _checksums(variables: Mapping[str, str]) -> dict[str, int]:
     names = [name for name in variables if not re.fullmatch(NOISE, name)]
+    if "npm_execpath" in variables:  # A package manager exports all of its settings to a script.
+        names = [name for name in names if not name.startswith("npm_config_")]
     return {redact(name): zlib.crc32(os.fsencode(variables[name])) >> 16 for name in names}
 
 

@@ -7,18 +7,21 @@ from collections.abc import Iterator, Mapping
 from wevibe_shell.project.files import list_folder, read_text
 
 MAX_NODE_PACKAGES = 300
+SCRIPT_START = 512  # bytes; pip puts a long path to the interpreter on the second line
 # These run a command in the project's own environment, wherever they are installed.
 OWN_ENVIRONMENT = ("uv", "poetry", "pdm")
 
 
 def python_prefixes(folders: list[str], program: str, environment: Mapping[str, str]) -> list[str]:
     """The installations that the command may use, likeliest first. It ran in the first of `folders`."""
+    own = _prefixes_of(program, folders[0], environment)
     prefixes = [
-        *_prefixes_of(program, folders[0], environment),
+        *own,
         environment.get("VIRTUAL_ENV", ""),
         environment.get("CONDA_PREFIX", ""),
         *(os.path.join(folder, name) for folder in folders for name in (".venv", "venv")),
         os.path.expanduser("~/.local"),
+        *([] if own else _prefixes_of("python3", folders[0], environment)),
     ]
     if os.path.basename(program) in OWN_ENVIRONMENT:
         prefixes.insert(0, os.path.join(folders[-1], ".venv"))
@@ -60,13 +63,27 @@ def _prefixes_of(program: str, directory: str, environment: Mapping[str, str]) -
             name = os.path.basename(program)
             if prefix := next((version for version in versions if os.path.isfile(f"{version}/bin/{name}")), ""):
                 return [prefix]
-        elif prefix == "/usr":  # pip puts the packages of the system's Python beside it
-            return ["/usr/local", prefix]
         elif os.path.isfile(f"{prefix}/pyvenv.cfg"):
             return [prefix]
+        elif not _is_python(path):  # Where make or a shell lies says nothing of the Python that it starts.
+            return []
+        elif prefix == "/usr":  # pip puts the packages of the system's Python beside it
+            return ["/usr/local", prefix]
         else:  # pipx and `uv tool` link to an environment of the tool's own
             return [os.path.dirname(os.path.dirname(os.path.realpath(path))), prefix]
     return []
+
+
+def _is_python(path: str) -> bool:
+    """The interpreter, or a script that names it at its start."""
+    if os.path.basename(path).startswith(("python", "pypy")):
+        return True
+    try:
+        with open(path, "rb") as file:
+            start = file.read(SCRIPT_START)
+    except OSError:
+        return False
+    return start.startswith(b"#!") and b"python" in start
 
 
 def _pyenv_versions(pyenv_root: str, directory: str, environment: Mapping[str, str]) -> list[str]:

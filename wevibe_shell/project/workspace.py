@@ -1,17 +1,16 @@
 """What the matcher may ask about the project in which something fails. Nothing is read before it asks."""
 
 import os
-import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from wevibe_shell.memory.model import Place
 from wevibe_shell.project.files import read_text
+from wevibe_shell.rules.errors import stack_of
 from wevibe_shell.runners.model import Failure
 
 NEARBY = 3  # lines
 MAX_FRAMES = 6
-FRAME = r"""([^\s"'():]{1,300})(?::|", line |\()(\d{1,7})"""
 
 
 class LiveWorkspace:
@@ -53,31 +52,14 @@ class LiveWorkspace:
         return bool(shutil.which(os.path.join(self.root, program) if "/" in program else program))
 
     def _read_place(self, failure: Failure) -> Place:
-        frames = _frames(failure)
+        frames = stack_of(failure)[:MAX_FRAMES]
         lines: list[str] = []
         nearby: list[str] = []
         for path, number in frames:
             lines += self.lines_of(path)[number - 1 : number]
             nearby += self.lines_of(path)[max(0, number - 1 - NEARBY) : number + NEARBY]
-        return Place(frames[0][0] if frames else failure.file or "", tuple(lines), tuple(nearby))
+        return Place(frames[0].path if frames else failure.file or "", tuple(lines), tuple(nearby))
 
 
 def _program(command: str) -> str:
     return next((word for word in command.split() if word != "env" and "=" not in word), "")
-
-
-def _frames(failure: Failure) -> list[tuple[str, int]]:
-    """The lines of the project that the failure points at, innermost first."""
-    if failure.code and failure.file and failure.line:
-        return [(failure.file, failure.line)]
-    own = [*failure.files, *filter(None, [failure.file])]
-    frames = []
-    for shown, number in re.findall(FRAME, failure.detail):
-        # A tool shows a path in full, or from the folder where it ran.
-        paths = [path for path in own if f"/{shown}".endswith(f"/{path}") or path.endswith(f"/{shown}")]
-        frames += [(path, int(number)) for path in paths[:1]]
-    if frames and frames[0][0].endswith(".py"):
-        frames.reverse()
-    if failure.file and failure.line:
-        frames.append((failure.file, failure.line))
-    return list(dict.fromkeys(frames))[:MAX_FRAMES]

@@ -47,6 +47,8 @@ def capture(
     for subject, group in zip(subjects, groups, strict=False):
         rivals = [other for other in (*subjects, *bystanders) if _is_rival(other, subject)]
         outcome = _outcome(history, subject, rivals, sources, subject.spans[0].key in flaky)
+        if isinstance(outcome, Fix) and _ended_it_elsewhere(outcome, subject, others, history):
+            outcome = Refusal.SIDE_EFFECT
         if isinstance(outcome, Refusal):
             captures.append(Capture(tuple(subject.spans), refusal=outcome))
         elif any(ending.proof == "passed" for ending in group):
@@ -96,6 +98,18 @@ def _outcome(
     if not _shows_something(fix):
         return Refusal.UNSEEN
     return fix._replace(errors=(error_line(failure),)) if _fits(fix, subject) else Refusal.TOO_LARGE
+
+
+def _ended_it_elsewhere(fix: Fix, subject: Subject, others: Sequence[Span], history: History) -> bool:
+    """Whether part of the fix was there when another test got past the same error, and was judged then."""
+    if is_assertion(subject.failure):
+        return False
+    same = [span for span in others if error_id(span.first) == error_id(subject.failure)]
+    ends = [span.ended for span in same if span.ended and subject.first_run < span.ended < history.now.number]
+    if not ends or max(ends) not in history.runs:
+        return False
+    made_since = {line for piece in history.since(max(ends)).pieces for line in piece.lines}
+    return not all(made_since.issuperset(hunk.added or hunk.removed) for hunk in fix.hunks)
 
 
 def _why_nothing(history: History, subject: Subject, candidates: Candidates, credit: Credit) -> Refusal:

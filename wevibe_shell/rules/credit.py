@@ -18,6 +18,7 @@ MAX_PACKAGES = 5
 MAX_VARIABLES = 3
 MAX_COMMANDS = 2
 ENVIRONMENT_SWITCH = ("VIRTUAL_ENV", "CONDA_PREFIX")
+NO_FILE = r"(?i)no such file|ENOENT"
 VERSION_MARK = r"(?<=.)[=<>~@]"  # as in numpy<2 and jest@29
 
 T = TypeVar("T")
@@ -149,7 +150,10 @@ class Credit:
     def _last_resort(self) -> Cure:
         """What is left when no edit is tied to the error."""
         deltas = self.late.packages or self._variables()
-        return Cure([], _if_at_most(MAX_VARIABLES, deltas), _if_at_most(MAX_COMMANDS, self.late.commands))
+        commands = self.late.commands
+        if not (deltas or commands) and re.search(NO_FILE, self.clues.error):
+            commands = _if_at_most(1, self.late.tasks)
+        return Cure([], _if_at_most(MAX_VARIABLES, deltas), _if_at_most(MAX_COMMANDS, commands))
 
     def _line(self) -> list[Delta]:
         """The differences of the line that can explain a pass."""
@@ -181,10 +185,13 @@ class Credit:
 
     def _installs_of(self, deltas: list[Delta], kept: list[str]) -> list[str]:
         """The commands that brought the packages which are kept."""
-        names = [dashed(delta.name) for delta in _of_kind("package", deltas)]
-        if not names:
+        packages = _of_kind("package", deltas)
+        if not packages:
             return []
-        installs = [command for command in self.net.commands if is_install(command) and command not in kept]
+        names = [dashed(delta.name) for delta in packages]
+        # An earlier install that names them did not bring what came only after the last red.
+        since = self.late if all(delta in self.late.packages for delta in packages) else self.net
+        installs = [command for command in since.commands if is_install(command) and command not in kept]
         naming = [command for command in installs if any(name in dashed(command) for name in names)]
         recent = [command for command in installs if command in self.late.commands]
         return (naming or recent)[-1:]

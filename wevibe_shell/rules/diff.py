@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wevibe_shell.memory.fix import Hunk
 from wevibe_shell.rules.code import (
+    SECTION,
     dependency_in,
     identifiers_in,
     indent_of,
@@ -71,7 +72,7 @@ def pieces_of(path: str, before: str, after: str) -> list[Piece]:
     pieces = []
     for at, removed, added in _blocks(old, new):
         first = next((line for line in (*removed, *added) if line.strip()), "")
-        context = scope_at(path, old, at, indent_of(first))
+        context = "" if re.match(SECTION, first) else scope_at(path, old, at, indent_of(first))
         for order, (gone, come) in enumerate(_cut(path, removed, added)):
             pieces.append(Piece(Hunk(path, tuple(gone), tuple(come), context), at, order))
     return pieces

@@ -45,7 +45,7 @@ def typed(invocation: Invocation) -> str:
     if len(argv) == 3 and program(argv[0]) in SHELLS and argv[1] == "-c":
         line = argv[2]
     else:
-        variables, words = _split_variables(argv)
+        variables, words = split_variables(argv)
         line = " ".join([*(f"{name}={shlex.quote(value)}" for name, value in variables.items()), shlex.join(words)])
     if invocation.folder:
         line = f"cd {shlex.quote(invocation.folder)} && {line}"
@@ -105,12 +105,12 @@ def is_typo(old: str, new: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _main_command(argv: tuple[str, ...]) -> tuple[str, ...]:
+def main_command(argv: tuple[str, ...]) -> tuple[str, ...]:
     commands = [command for command in simple_commands(argv) if kind_of(command) != table.SET_UP]
     return next(filter(tool_of, commands), commands[0] if commands else argv)
 
 
-def _split_variables(command: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]:
+def split_variables(command: tuple[str, ...]) -> tuple[dict[str, str], tuple[str, ...]]:
     variables = {}
     words = command[1:] if command[:1] == ("env",) and "=" in "".join(command[1:2]) else command
     while words and (found := re.fullmatch(ASSIGNMENT, words[0], re.S)):
@@ -122,14 +122,14 @@ def _split_variables(command: tuple[str, ...]) -> tuple[dict[str, str], tuple[st
 def _variables(argv: tuple[str, ...]) -> dict[str, str]:
     exports = [command[1:] for command in simple_commands(argv) if command[0] == "export"]
     variables: dict[str, str] = {}
-    for command in (*exports, _main_command(argv)):
-        variables |= _split_variables(command)[0]
+    for command in (*exports, main_command(argv)):
+        variables |= split_variables(command)[0]
     return variables
 
 
 def _launcher(argv: tuple[str, ...]) -> str:
     """The words up to the tool's name, and what was sourced before: `uv run --python 3.11 pytest`."""
-    words = _split_variables(_main_command(argv))[1]
+    words = split_variables(main_command(argv))[1]
     if tool := tool_of(words):
         length = len(words) - len(tool[1])
     else:
@@ -145,13 +145,13 @@ def _starts(word: str) -> bool:
 
 
 def _is_started(argv: tuple[str, ...]) -> bool:
-    words = _split_variables(_main_command(argv))[1]
+    words = split_variables(main_command(argv))[1]
     return bool(words) and _starts(words[0])
 
 
 def _job(argv: tuple[str, ...]) -> tuple[str, ...]:
     """What a line asks for, without what starts it and without options: ("pytest", "tests")."""
-    words = list(_split_variables(_main_command(argv))[1])
+    words = list(split_variables(main_command(argv))[1])
     in_python = any(program(word) == "python" for word in words)
     words = [word for word in words if not word.startswith("-") and not _starts(word)]
     if not words:

@@ -24,6 +24,13 @@ TIDYING = (
     r"|[wW]ould (be )?reformat|Code style issues|^Diff in |un-sorted|incorrectly sorted|[Ff]ormatter would"
     r"|not (properly )?formatted|(import|variable|parameter)s? (is|are) unused|blank lines?\b|[nN]ewline at end"
 )
+LINTERS = ("ruff", "eslint", "oxlint", "biome")
+# A linter's also do where they say what to write or to drop. A compiler that says so means a changed interface.
+STYLE = (
+    r"(?i)^(use|prefer|replace|remove|rewrite|simplify|combine|missing (semicolon|trailing))\b"
+    r"|\b(instead|should be|must use|unnecessar\w+|useless|redundant|unused|extra)\b"
+)
+FIXES_ITSELF = r"\[\*\] |\bFIXABLE\b"
 UPDATES_SNAPSHOTS = r"(-u|--update(Snapshot|-snapshots)?|--snapshot-update|--force-regen)(=.*)?"
 SILENCING_OPTION = (
     r"-W ?ignore.*|-p ?no:warnings|--(exit-zero|no-cov|passWithNoTests|no-verify|no-check|skipLibCheck|transpile-only)"
@@ -65,7 +72,15 @@ def why_no_lesson(lesson: Lesson) -> Refusal | None:
 
 
 def is_tidying(failure: Failure) -> bool:
-    return not failure.test and re.search(TIDYING, failure.message) is not None
+    if failure.test:
+        return False
+    return re.search(TIDYING, failure.message) is not None or _is_style(failure)
+
+
+def _is_style(failure: Failure) -> bool:
+    if failure.runner not in LINTERS or not failure.code or is_syntax_error(failure):
+        return False
+    return bool(re.search(STYLE, failure.message) or re.search(FIXES_ITSELF, failure.detail))
 
 
 def _silences(lesson: Lesson) -> bool:
@@ -173,7 +188,7 @@ def _mends_typo(lesson: Lesson) -> bool:
     pieces = [Piece(hunk) for hunk in lesson.fix.hunks]
     if is_syntax_error(lesson.failure):
         return all(len(piece.came | piece.went) <= 2 for piece in pieces)
-    return all(map(_respells_one_name, pieces))
+    return all(_respells_one_name(piece) and not _guessed_a_name(piece, lesson.sources) for piece in pieces)
 
 
 def _drops_refused_option(lesson: Lesson) -> bool:
@@ -183,6 +198,14 @@ def _drops_refused_option(lesson: Lesson) -> bool:
 
 def _respells_one_name(piece: Piece) -> bool:
     return len(piece.went) == len(piece.came) == 1 and is_typo(*piece.went, *piece.came)
+
+
+def _guessed_a_name(piece: Piece, sources: Sources) -> bool:
+    """`assertEquals` for a library's `assertEqual` is no slip of the hand: the next writer guesses the same."""
+    (wrong,), (right,) = piece.went, piece.came
+    differs_in_number = wrong.removesuffix("s") == right.removesuffix("s")
+    is_member = any(f".{right}" in line for line in piece.hunk.added)
+    return differs_in_number and is_member and not any(_defines(text, right) for text in sources.current.values())
 
 
 def _is_fresh(hunk: Hunk, sources: Sources) -> bool:

@@ -7,14 +7,17 @@ from collections.abc import Collection, Sequence
 from wevibe_shell.file_kinds import is_configuration, is_manifest, is_prose
 from wevibe_shell.rules.code import defined_by, identifiers_in, imported_by, is_comment, is_debugging, is_import
 from wevibe_shell.rules.diff import Piece
+from wevibe_shell.rules.errors import mentions_file
 from wevibe_shell.rules.history import History
 from wevibe_shell.rules.spans import Span
-from wevibe_shell.rules.ties import Clues, Tie, dashed
+from wevibe_shell.rules.ties import Clues, Tie, dashed, stem_of
+from wevibe_shell.runners.model import Failure
 
 MAX_PIECES = 400  # among more, only those in the error's own files are looked at
 MAX_REDS = 10  # of the tests that show one error
 MAX_ALIKE = 3  # places that show the same change
 MAX_UNTIED_BLOCKS = 3
+CHECKERS = ("mypy", "pyright", "ruff", "pylint", "eslint", "biome", "golangci", "rubocop", "prettier", "stylelint")
 # What a manifest says about its own project changes no result.
 METADATA = r"""\s*["']?(version|description|authors?|keywords|license|homepage|readme)["']?\s*[:=]"""
 
@@ -103,6 +106,8 @@ class Candidates:
         return mends and not self.subject.still_failed_on(piece) and self.best == Tie.LINE
 
     def _is_noise(self, piece: Piece) -> bool:
+        if _is_for_another_tool(piece.path, self.subject.failure):
+            return True
         if self.subject.tie(piece) == Tie.LINE and piece.hunk.removed:
             return False
         if is_prose(piece.path):
@@ -114,6 +119,17 @@ class Candidates:
         if is_manifest(piece.path) and all(re.match(METADATA, line) for line in piece.lines):
             return self.subject.tie(piece) < Tie.NAME
         return all(is_debugging(line) or is_comment(line) for line in piece.lines)
+
+
+def _is_for_another_tool(path: str, failure: Failure) -> bool:
+    """A checker's own settings mean nothing to a test run, or to another checker."""
+    is_of_known_tool = bool(failure.test or failure.code) and failure.runner != "diagnostic"
+    if not is_of_known_tool or not is_configuration(path) or mentions_file(failure.detail, path):
+        return False
+    from wevibe_shell.silencing.tools import is_from, tool_of_setting
+
+    tool = tool_of_setting(path, ())
+    return tool in CHECKERS and not is_from(failure, tool)
 
 
 def _without_commas(lines: Sequence[str]) -> list[str]:
@@ -159,6 +175,8 @@ def _any_link(piece: Piece, kept: list[Piece], late: bool) -> bool:
 
 def _is_needed_by(piece: Piece, kept: Piece) -> bool:
     """Links that hold even for a piece that did not help by itself."""
+    if piece.hunk.event == "renamed":
+        return stem_of(piece.path) in kept.came
     if not piece.lines or not kept.lines:
         return False
     if all(map(is_import, piece.lines)) and not all(map(is_import, kept.lines)):
@@ -178,6 +196,8 @@ def _goes_with(piece: Piece, kept: Piece) -> bool:
             identifiers_in(kept.lines)
         )
     if same_file and piece.hunk.context and piece.hunk.context == kept.hunk.context:
+        return True
+    if same_file and piece.hunk.context in defined_by(kept.lines):  # The body follows its function's heading.
         return True
     if kept.hunk.context in piece.came or piece.hunk.context in kept.came:
         return True

@@ -9,7 +9,7 @@ from wevibe_shell.redact import is_secret_name
 from wevibe_shell.rules.history import History
 from wevibe_shell.rules.lines import line_deltas, typed
 from wevibe_shell.rules.model import Run
-from wevibe_shell.runners.commands import simple_commands
+from wevibe_shell.runners.commands import PACKAGE_MANAGERS, program, simple_commands
 from wevibe_shell.runners.model import Invocation
 from wevibe_shell.runners.options import scope_of
 from wevibe_shell.shell import table
@@ -17,8 +17,10 @@ from wevibe_shell.shell.kinds import kind_of
 
 # Two terminals differ in many variables, so a new value counts only for these, or where the error names it.
 BEHAVIOUR_VARIABLES = (
-    r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|GO|DJANGO)\w+|\w*(PATH|FLAGS|OPTS|_ENV|_URL|_HOME|_HOST|_PORT)"
+    r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|GO|DJANGO|(?i:npm_config))\w+"
+    r"|\w*(PATH|FLAGS|OPTS|_ENV|_URL|_HOME|_HOST|_PORT)"
 )
+TASK_RUNNERS = table.names_in(table.TASK_RUNNERS) | PACKAGE_MANAGERS
 
 
 class Surroundings(NamedTuple):
@@ -27,6 +29,7 @@ class Surroundings(NamedTuple):
     variables: list[Delta]  # the inherited ones
     line: list[Delta]
     commands: list[str]
+    tasks: list[str]  # the project's own that sound like checks, as `make test/keys` does
 
 
 def surroundings_since(history: History, number: int) -> Surroundings:
@@ -41,7 +44,10 @@ def surroundings_since(history: History, number: int) -> Surroundings:
     if old.variables is not None and new.variables is not None:
         variables += _variables(old.variables, new.variables)
     line = line_deltas(red.invocation, now.invocation)
-    return Surroundings(_packages(old.packages, new.packages), interpreters, variables, line, _commands(history, red))
+    between = _succeeded_between(history, red)
+    commands = [typed(it) for it in between if _may_cure(it)]
+    tasks = [typed(it) for it in between if _is_task(it) and not _may_cure(it)]
+    return Surroundings(_packages(old.packages, new.packages), interpreters, variables, line, commands, tasks)
 
 
 def is_attempt(history: History, number: int) -> bool:
@@ -72,16 +78,22 @@ def _variables(old: Mapping[str, int], new: Mapping[str, int]) -> list[Delta]:
     return [Delta("variable", name, "" if name in old else None, "" if name in new else None) for name in names]
 
 
-def _commands(history: History, red: Run) -> list[str]:
+def _succeeded_between(history: History, red: Run) -> list[Invocation]:
+    """The other jobs, each once."""
     same_job = (scope_of(red.invocation), scope_of(history.now.invocation))
-    commands = []
+    found: dict[str, Invocation] = {}
     for run in history.runs.values():
         is_between = red.number < run.number < history.now.number
-        if is_between and not run.is_check and _may_cure(run.invocation) and scope_of(run.invocation) not in same_job:
-            commands.append(typed(run.invocation))
-    return list(dict.fromkeys(commands))
+        if is_between and not (run.is_check or run.invocation.exit_code) and scope_of(run.invocation) not in same_job:
+            found[typed(run.invocation)] = run.invocation
+    return list(found.values())
 
 
 def _may_cure(invocation: Invocation) -> bool:
     kinds = {kind_of(command) for command in simple_commands(invocation.argv)}
-    return not invocation.exit_code and not kinds <= {table.CHECK, table.LOOK, table.SET_UP}
+    return not kinds <= {table.CHECK, table.LOOK, table.SET_UP}
+
+
+def _is_task(invocation: Invocation) -> bool:
+    checks = [command for command in simple_commands(invocation.argv) if kind_of(command) == table.CHECK]
+    return any(program(command[0]) in TASK_RUNNERS for command in checks)

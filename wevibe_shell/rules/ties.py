@@ -83,7 +83,9 @@ class Clues:
         """Whether the error is on a line that the piece added, and was not waiting there before."""
         if was_waiting_in(self.failure, piece.hunk.removed):
             return False
-        if self.missing in piece.came or self.missing in piece.went:
+        # A module can be asked for from anywhere, and another name only in a file of the stack.
+        may_ask = self.misses_module or piece.path in self.files or not self.files
+        if self.missing in piece.went or (may_ask and self.missing in piece.came):
             return True
         if is_syntax_error(self.failure) and self.frames and self.frames[0].path == piece.path:
             return abs(self.frames[0].line - piece.block) <= len(piece.lines) + 1
@@ -98,7 +100,7 @@ class Clues:
         for path in filter(None, (piece.path, piece.hunk.old_path)):
             if mentions_file(self.failure.message, path):
                 return True
-            if piece.hunk.event in ("renamed", "deleted") and path.rpartition("/")[2].partition(".")[0] in self.names:
+            if piece.hunk.event in ("renamed", "deleted") and stem_of(path) in self.names:
                 return True  # It stood in the way of a module of that name.
             is_new = not piece.hunk.removed and piece.block == 0
             if is_new and self.misses_module and self.missing in re.split(r"[./]", path):
@@ -155,6 +157,10 @@ class Clues:
 def dashed(text: str) -> str:
     """So that one name is found in another as whole words: `co` is not in "could"."""
     return "-" + re.sub(r"[\W_]+", "-", text.lower()).strip("-") + "-"
+
+
+def stem_of(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]
 
 
 def _configures(piece: Piece) -> bool:

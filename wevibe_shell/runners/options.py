@@ -37,16 +37,20 @@ def reporters(argv: Sequence[str]) -> set[str]:
     return {str(argument) for argument, _ in _sorted_words(tuple(argv)) if re.match(_REPORTER, str(argument))}
 
 
-def launcher_of(argv: Sequence[str]) -> str:
-    """A command up to the tool that it starts, without options and settings: `uv run pytest`."""
-    found = commands.tool_of(tuple(argv))
-    words = argv[: len(argv) - len(found[1])] if found else argv[:1]
-    return " ".join(word for word in words if word == "-m" or not (word[:1] == "-" or "=" in word or word == "env"))
-
-
 def scope_of(run: Invocation) -> object:
-    """Equal for runs of the same tool and selection in the same folder, whatever their other options."""
-    return run.folder, commands.target(run.argv), selection(run.argv)
+    """Equal for runs of the same tool and selection in the same folder, whatever their other options and pipes."""
+    return run.folder, _workers(run.argv), selection(run.argv)
+
+
+def runs_one_tool(argv: tuple[str, ...]) -> bool:
+    """Whether the line starts a known tool by name and nothing else. A script may have any number of steps."""
+    workers = _workers(argv)
+    return len(workers) == 1 and any(workers[0] in runner.programs for runner in RUNNERS)
+
+
+def _workers(argv: tuple[str, ...]) -> tuple[str, ...]:
+    programs = commands.target(argv)
+    return tuple(name for name in programs if name not in _SCENERY) or programs
 
 
 def selection(argv: Sequence[str]) -> tuple[str, ...]:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from wevibe_shell.runners import pipes
 from wevibe_shell.runners.changing_ids import PLACEHOLDER, changing_values, steady_identity, with_value
-from wevibe_shell.runners.commands import tool_of
+from wevibe_shell.runners.commands import bare_commands, tool_of
 from wevibe_shell.runners.dispatch import Readings, read_section
 from wevibe_shell.runners.listing import error_of, list_failures
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation, Verdict
-from wevibe_shell.runners.options import behaviour_options, drops_environment, reporters, scope_of
+from wevibe_shell.runners.options import behaviour_options, drops_environment, reporters, runs_one_tool, scope_of
 from wevibe_shell.runners.protocol import Finding, Reading, Section
 from wevibe_shell.runners.registry import CRASH_RUNNERS, RUNNERS
 from wevibe_shell.runners.sections import split_sections
@@ -165,8 +165,9 @@ class Report:
             return False
         if self.green:
             return True
-        reaches_tests = self._tests_ran and failure.ran is None and (bool(self._listed) or not self.failures)
-        if not reaches_tests or failure.message in self._text:
+        started = self._tests_ran or (bool(self._listed) and runs_one_tool(self._invocation.argv))
+        gets_to_work = started and failure.ran is None and (bool(self._listed) or not self.failures)
+        if not gets_to_work or failure.message in self._text:
             return False
         if not self.failures:
             return True
@@ -202,6 +203,8 @@ class Report:
 
 def _shown_otherwise(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Under another reporter, the same failures may only have become readable."""
+    if bare_commands(one) == bare_commands(other)[:1]:  # A pipe makes nothing readable.
+        return False
     return reporters(one) != reporters(other) or (one != other and behaviour_options(one) == behaviour_options(other))
 
 
