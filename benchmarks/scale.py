@@ -1,4 +1,4 @@
-"""The shim and the alias, and what wv adds at great sizes. Run it with `python -m benchmarks.scale`."""
+"""The shim, and what wv adds at great sizes. Run it with `python -m benchmarks.scale`."""
 
 import itertools
 import json

@@ -119,3 +119,43 @@ def test_clippy_and_rustc_give_one_key_to_an_error_that_names_a_type(tmp_path):
     need("cargo-clippy")
     project = Project(tmp_path, {"Cargo.toml": MANIFEST, "src/lib.rs": "pub fn f() -> u8 { Some(1u8)? }\n"})
     assert project.run("cargo clippy").failure("E0277").identity == project.run("cargo check").failure("E0277").identity
+
+
+def messages_in(text, *argv):
+    failures = read_output(text.encode(), Invocation(argv, 1, "/ledger")).failures
+    return [failure.message if failure.has_cause else None for failure in failures]
+
+
+# A capital is a test's error and a small letter its result, in the order of the output.
+ORDERS = [("AaBbCc", "ABC"), ("ABabCc", "--C"), ("BAaCbc", "---"), ("aAbBcC", "---")]
+
+
+@pytest.mark.parametrize(("order", "own"), ORDERS)
+def test_no_rust_test_gets_the_error_that_another_returned(order, own):
+    lines = [f"Error: {it}\n" if it.isupper() else f"test {it} ... FAILED\n" for it in order]
+    result = "test result: FAILED. 0 passed; 3 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n"
+    output = f"\nrunning 3 tests\n{''.join(lines)}\nfailures:\n\nfailures:\n    a\n    b\n    c\n\n{result}"
+    expected = [None if it == "-" else f"Error: {it}" for it in own]
+    assert messages_in(output, "cargo", "test", "--", "--nocapture") == expected
+
+
+@pytest.mark.parametrize(("order", "own"), ORDERS)
+def test_no_parallel_bun_test_gets_the_error_of_another(order, own):
+    lines = "".join(f"error: {it}\n" if it.isupper() else f"(fail) {it} [1.00ms]\n" for it in order)
+    totals = " 0 pass\n 3 fail\nRan 3 tests across 1 file. [78.00ms]\n"
+    output = f"bun test v1.5.0 (9749a871a) 3x PARALLEL\n\na.test.js:\n{lines}\n{totals}"
+    expected = [None if it == "-" else f"error: {it}" for it in own]
+    assert messages_in(output, "bun", "test", "--parallel") == expected
+
+
+@pytest.mark.parametrize("tool", ["jest", "vitest"])
+def test_no_test_gets_a_further_error_of_its_twin(tmp_path, tool):
+    source = """
+let first = true;
+afterEach(() => { if (first) { first = false; throw new Error("of the first's hook") } });
+test("twin", () => { throw new Error("of the first") });
+test("twin", () => { throw new Error("of the second") });
+"""
+    run = JsProject(tmp_path, {"a.test.js": source}).run("jest" if tool == "jest" else "vitest run --globals")
+    first, second = run.report.failures
+    assert first.message.endswith("of the first") and not second.has_cause

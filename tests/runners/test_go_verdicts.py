@@ -91,3 +91,16 @@ def test_an_error_of_types_hides_what_vet_found(shop):
     assert shop.run("go vet ./tax").on(red) == "unknown"
     shop.write({"tax/tax.go": "package tax\n"})
     assert shop.run("go vet ./tax").on(red) == "passed"
+
+
+@pytest.mark.parametrize(
+    ("guard", "verdict"),
+    [("if down() { t.Skip() }", "unknown"), ("needDb(t)", "unknown"), ("if testing.Short() { t.Skip() }", "passed")],
+)
+def test_a_test_that_may_skip_for_an_unseen_reason_passes_only_by_name(shop, guard, verdict):
+    helpers = "func down() bool { return false }\nfunc needDb(t *testing.T) {\n\tif down() {\n\t\tt.Skip()\n\t}\n}\n"
+    shop.edit("func TestEmpty", f"{helpers}func TestEmpty")
+    shop.edit("if got", f"{guard}; if got")
+    red = shop.test()
+    shop.fix_total()
+    assert [shown(shop.test(mode), red)[1] for mode in ("", "-v")] == [verdict, "passed"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wevibe_shell.runners import commands, on_disk
 from wevibe_shell.runners.go.packages import Package, from_json, read_packages
+from wevibe_shell.runners.go.skips import may_skip_unseen
 from wevibe_shell.runners.model import Failure, Invocation
 from wevibe_shell.runners.option_tables import GO
 from wevibe_shell.runners.options import parse_arguments
@@ -134,6 +135,8 @@ class _Judge(NamedTuple):
         if constraint and failure.unit is not None and constraint != failure.unit:
             return "skipped"
         # Without -v, go test neither names nor counts what it skips, or what GOFLAGS leaves out.
+        if may_skip_unseen(on_disk.source_of(self.section.invocation.root, failure), failure.name or ""):
+            return "unknown"
         if repeated:
             return "presumed"
         if options is None or any(options.get(option) not in (None, before.get(option)) for option in _NARROWING):

@@ -20,6 +20,7 @@ _ATTEMPT = re.compile(r" \(attempt \d+\)$")
 _RECAP = re.compile(r"\d+ tests? (?:skipped|todo|failed):$")
 _TOTAL = re.compile(r" *\d+ (?:pass|fail|skip|todo|errors?)$")
 _ERROR = re.compile(r"(?:error|\w*Error): ")
+_TIMEOUT = "  ^ "
 _UNHANDLED = "# Unhandled error between tests"
 
 
@@ -38,9 +39,14 @@ def _reading(section: Section, run: Run) -> Reading:
     retried: set[str] = set()
     file, after = "", 0
     known: Counter[str] = Counter()  # the failures of the file's earlier rounds under --rerun-each
+    # Under --parallel a file's errors can run ahead of its results, or behind them.
+    parallel = lines[0].endswith(" PARALLEL") or any("--parallel" in word for word in section.arguments("bun") or ())
+    waiting: Counter[str] = Counter()
     for index, line in enumerate(lines):
         if _RECAP.match(line):
             break
+        if parallel and _ERROR.match(line):
+            waiting[file] += 1
         if line.endswith((":", ")")) and (header := _FILE.match(line)):
             file, after = section.path(header[1]), index + 1
             known = Counter(case.title for case in cases if case.place == file) if "(run #" in line else Counter()
@@ -49,6 +55,7 @@ def _reading(section: Section, run: Run) -> Reading:
             if lines[index - 1] != _UNHANDLED:
                 cases.append(Case(file, "", None, file or None, _error(lines[after:index])))
                 after = index + 1
+                waiting[file] -= 1
         elif line.startswith("-----"):
             after = index - 1 if lines[index - 1] == _UNHANDLED else index + 1
         elif result := _RESULT.match(line):
@@ -57,8 +64,12 @@ def _reading(section: Section, run: Run) -> Reading:
                 retried.add(title)
             if result[1] in ("(fail)", "✗"):
                 known[title] -= 1
+                following = "".join(lines[index + 1 : index + 2])
+                before = lines[after:index] if not parallel or waiting[file] == 1 else []
+                if not following.startswith(_TIMEOUT):
+                    waiting[file] -= 1
                 if known[title] < 0:
-                    cases.append(_case(file, title, lines[after:index], "".join(lines[index + 1 : index + 2])))
+                    cases.append(_case(file, title, before, following))
             else:
                 (passed if result[1] in ("(pass)", "✓") else skipped).add(identity_of(file, title))
             after = index + 1
@@ -106,7 +117,7 @@ def _name(title: str) -> str:
 
 def _case(file: str, title: str, before: Sequence[str], following: str) -> Case:
     """An error is printed before its test's result, and a timeout after it. A hook is "(unnamed)"."""
-    error = [following[4:]] if following.startswith("  ^ ") else _error(before)
+    error = [following[4:]] if following.startswith(_TIMEOUT) else _error(before)
     return Case(file, title, None if _name(title) == "(unnamed)" else _name(title), file or None, error)
 
 

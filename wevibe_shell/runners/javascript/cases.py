@@ -82,7 +82,11 @@ def one_a_test(cases: Sequence[Case], failed: int, marked: Mapping[tuple[str, st
             repeats.append((doubt, earlier, index))
         seen[case.identity] += 1
     dropped = {index for *_, index in sorted(repeats)[max(failed - len(seen), 0) :]}
-    return [case for index, case in enumerate(cases) if index not in dropped]
+    # Where some repeats are tests and some are further errors, which is which is a guess.
+    mixed = {cases[index].identity for index in dropped}
+    guessed = {index for (unlisted, *_), _, index in repeats if cases[index].identity in mixed or (unlisted and mixed)}
+    kept = [(index, case) for index, case in enumerate(cases) if index not in dropped]
+    return [case._replace(lines=()) if index in guessed else case for index, case in kept]
 
 
 def _kind(case: Case) -> str:

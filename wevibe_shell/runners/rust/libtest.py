@@ -159,13 +159,34 @@ def _read_binary(
     )
 
 
+class _Unclaimed:
+    """A returned Err, or a doctest's error, does not name its test. With several threads, several can be waiting."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.waiting = 0
+
+    def add(self, line: str) -> list[str]:
+        """Counts the error, if the line stands for one. Returns the list that its lines go to."""
+        if line.startswith(("Error: ", "error: aborting due to")) or thread_of(line):
+            self.waiting += 1
+        return self.lines
+
+    def claim(self) -> list[str]:
+        """For a test that just failed. It gets nothing unless the error can only be its own."""
+        own = self.lines if self.waiting == 1 else []
+        self.lines = []
+        self.waiting -= 1
+        return own
+
+
 def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list[str]]]:
     """Each test's outcome, and what it printed with --nocapture."""
     outcomes: dict[str, str] = {}
     printed: dict[str, list[str]] = {}
     waiting = None  # with one thread, a test's output comes between its name and its outcome
     said: list[str] = []
-    unclaimed: list[str] = []
+    unclaimed = _Unclaimed()
     tests = [_TEST.match(line) for line in lines]
     names = {test[1] or test[3] for test in tests if test}
     for line, test in zip(lines, tests, strict=True):
@@ -175,16 +196,15 @@ def _read_progress(lines: Sequence[str]) -> tuple[dict[str, str], dict[str, list
                 waiting, said = name, printed.setdefault(name, [])
             elif not waiting:
                 outcomes[name] = line.partition(",")[0].partition(" ")[0]
-                if outcomes[name] == "FAILED":  # a returned Err, or a doctest's error, does not name its test
-                    printed.setdefault(name, unclaimed)
-                    unclaimed = [] if printed[name] is unclaimed else unclaimed
+                if outcomes[name] == "FAILED" and name not in printed:
+                    printed[name] = unclaimed.claim()
                 continue
         if waiting and line in ("ok", "FAILED"):
             outcomes[waiting], waiting = line, None
         elif (thread := thread_of(line)) and (not waiting or thread in names):  # it may cut into another test's line
-            said = unclaimed if thread == "main" else printed.setdefault(thread, [])
+            said = unclaimed.add(line) if thread == "main" else printed.setdefault(thread, [])
         elif not waiting and line.startswith(("Error: ", "error")):
-            said = unclaimed
+            said = unclaimed.add(line)
         said.append(line)
     return outcomes, printed
 
