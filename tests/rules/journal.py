@@ -113,9 +113,10 @@ class Journal:
             lines = self.files.get(path, text).split("\n")
             places.append((path, next(at for at, line in enumerate(lines, 1) if text in line), text))
         detail = "\n".join([*(f"{path}:{at}: in f\n>   {text}" for path, at, text in places), f"E   {message}"])
+        message = message.partition("\n")[0]
         files = tuple(dict.fromkeys(path for path, _, _ in places if path in self.files))
         if not test.startswith("test"):  # a diagnostic, by its code
             place = {"file": files[0], "line": places[0][1], "files": files}
-            return Failure(line.split()[0], test, message, detail, code=test, **place)
+            return Failure(line.split()[0], test, message, detail, code=test.rstrip("_"), **place)
         name = {"test": f"test_app.py::{test}", "name": test, "file": "test_app.py"}
         return Failure("pytest", test, message, detail, files=files, has_cause=message != "failed", **name)

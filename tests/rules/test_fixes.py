@@ -52,6 +52,7 @@ NO_AGE = ("ValueError: no age", "test_app.py:LIMIT")
 NO_NOSE = ("ModuleNotFoundError: No module named 'nose'", "test_app.py:import app")
 NO_IMP = ("ModuleNotFoundError: No module named 'imp'", "test_app.py:import app", "site-packages/nose/a.py:import imp")
 NO_KEY = ("FileNotFoundError: No such file or directory: 'rsa.pem'", "test_app.py:app.age")
+LOW_COVERAGE = ("ERROR: Coverage for lines (96%) does not meet global threshold (100%)", "app.py:LIMIT")
 IN_SEMVER = ("app.py:json.dumps(tags", "node_modules/semver/a.js:throw")
 RED, GREEN = run(test_a=NAIVE), run()
 
@@ -211,6 +212,36 @@ KEPT = {
         ],
         [AWARE_FIX],
     ),
+    "a package whose dependency needs a pin": (
+        [
+            run(test_a=NO_YAML),
+            install(pyyaml="6.0", markupsafe="3"),
+            run(test_a=("ImportError: cannot import name 'x' from 'markupsafe'", "site-packages/markupsafe/a.py:x")),
+            install(markupsafe="2"),
+            GREEN,
+        ],
+        ["Installed the package pyyaml 6.0", "Changed the package markupsafe from 3 to 2"],
+    ),
+    "new code that uses the missing package": (
+        [run(test_a=NO_YAML), install(pyyaml="6.0"), write("new.py", "import yaml\nA = yaml.load(B)\n"), GREEN],
+        ["Installed the package pyyaml 6.0"],
+    ),
+    "a package that came along": (
+        [run(test_a=NO_YAML), command("pip install loader"), install(loader="1", helper="2"), GREEN],
+        ["Ran `pip install loader`\nInstalled the package loader 1"],
+    ),
+    "one edit for two complaints of one rule": (
+        [
+            run("tsc", TS2322=("Type 'true' is wrong", NAIVE[1]), TS2322_=("Type 'null' is wrong", NAIVE[1])),
+            AWARE,
+            run("tsc"),
+        ],
+        [AWARE_FIX],
+    ),
+    "a setting that makes coverage right": (
+        [run("nyc", low=LOW_COVERAGE), write(".nycrc", '{"cache": false}\n'), run("nyc")],
+        ['--- .nycrc\n+{"cache": false}'],
+    ),
     "a wrong package first": (
         [run(test_a=NO_YAML), install(yamlx="1"), run(test_a=NO_YAML), install(pyyaml="6.0"), GREEN],
         ["Installed the package pyyaml 6.0"],
@@ -305,10 +336,20 @@ REFUSED = {
             GREEN,
         ]
     ],
-    "NEW_EXPECTATION": [[run(test_b=WRONG_LIMIT), edit("test_app.py", "== 2", "== 1"), GREEN]],
+    "NEW_EXPECTATION": [
+        [run(test_b=WRONG_LIMIT), edit("test_app.py", "== 2", "== 1"), GREEN],
+        [
+            edit("test_app.py", "import app", 'import app\nROWS = ["a"]'),
+            run(test_a=("case 3: Format(err):\n got: b\n want: a", "test_app.py:ROWS")),
+            edit("test_app.py", '"a"', '"b"'),
+            GREEN,
+        ],
+    ],
     "TIDYING": [
         [run(F401=("`json` imported but unused", "app.py:import json")), edit("app.py", "import json\n", ""), GREEN],
         [run("eslint", eqeqeq=("Expected '===' and instead saw '=='", NAIVE[1])), AWARE, run("eslint")],
+        [run("cargo clippy", lint=("length comparison\nhelp: use it\n`-D clippy::len-zero`", NAIVE[1])), AWARE, GREEN],
+        [run("nyc", low=LOW_COVERAGE), NEW_TEST, run("nyc")],
         [run("ruff", UP004=("[*] Class `A` inherits from `object`", NAIVE[1])), AWARE, run("ruff")],
     ],
     "RENAME": [

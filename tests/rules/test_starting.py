@@ -11,6 +11,7 @@ from wevibe_shell.runners.reading import read_output
 NO_MOCHA = "sh: 1: mocha: not found\n"
 MOCHA = "  a\n    ✔ adds\n\n\n  1 passing (8ms)\n"
 NO_CONFIG = "ESLint couldn't find an eslint.config.(js|mjs|cjs) file.\n"
+GENERICS = "# example.com/errors\n./multi.go:4:12: type parameter requires go1.18 or later\n"
 LINT = "/app/a.js\n  9:49  error  'x' is not defined  no-undef\n\n✖ 1 problem (1 error, 0 warnings)\n"
 
 
@@ -22,6 +23,8 @@ LINT = "/app/a.js\n  9:49  error  'x' is not defined  no-undef\n\n✖ 1 problem 
         ("npm test", NO_MOCHA, "sh -c 'npm test 2>&1 | grep -c x'", 0, "1\n", "unknown"),
         ("npx eslint .", NO_CONFIG, "npx eslint .", 1, LINT, "passed"),
         ("npx eslint .", NO_CONFIG, "sh -c 'npx eslint . | tail'", 0, LINT, "passed"),
+        ("go build ./...", GENERICS, "go test ./...", 0, "ok  \texample.com/errors\t0.1s\n", "passed"),
+        ("go build ./...", GENERICS, "go test ./sub", 0, "ok  \texample.com/errors/sub\t0.1s\n", "unknown"),
         ("npm test", NO_MOCHA, "npm test", 1, LINT, "unknown"),  # The script stopped before it came to mocha.
     ],
 )
@@ -30,6 +33,12 @@ def test_a_command_gets_past_its_error(red, error, line, status, output, verdict
     (failure,) = read_output(error.encode(), earlier).failures
     report = read_output(output.encode(), Invocation(tuple(shlex.split(line)), status, "/app"))
     assert report.verdict(failure, earlier) == verdict
+
+
+def test_a_list_of_failing_tests_names_no_cause():
+    piped = Invocation(("sh", "-c", "go test | grep FAIL:"), 0, "/app")
+    (failure,) = read_output(b"--- FAIL: TestNew (0.00s)\n", piped).failures
+    assert not failure.has_cause
 
 
 @pytest.mark.parametrize(("beside", "seen"), [({}, ["npm_config_mode"]), ({"npm_execpath": "npm-cli.js"}, [])])

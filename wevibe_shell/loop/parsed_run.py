@@ -12,6 +12,7 @@ from wevibe_shell.project.snapshot import Snapshot, Window, take_snapshot
 from wevibe_shell.redact import add_secrets, redact_argv, redactions
 from wevibe_shell.rules.lines import correction_of
 from wevibe_shell.rules.model import Absence, Episode
+from wevibe_shell.runners import pipes
 from wevibe_shell.runners.keys import failure_key
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation
 from wevibe_shell.runners.options import scope_of
@@ -110,13 +111,13 @@ class ParsedRun:
         """Whether a command that failed as a whole succeeds, or gets to its tests, under a corrected line."""
         if failure.test or failure.code or self.run.truncated or self.report.ran_nothing:
             return False
-        if not (self.report.green or self._got_past(failure)):
+        if not (self.report.green or self._got_past(failure, earlier)):
             return False
         return correction_of(failure, earlier, self.invocation) is not None
 
-    def _got_past(self, failure: Failure) -> bool:
+    def _got_past(self, failure: Failure, earlier: Invocation) -> bool:
         """Under another reporter the same failures may only have become readable, and then they show its error."""
-        if not failure.has_cause or failure.ran is not None:
+        if not failure.has_cause or failure.ran is not None or pipes.picks_lines(earlier.argv):
             return False
         listed = self.failures.values()
         return bool(listed) and all(it.test and failure.message not in f"{it.message} {it.detail}" for it in listed)

@@ -142,7 +142,7 @@ def _fits(fix: Fix, subject: Subject) -> bool:
 
 
 def _one_for_each_lesson(captures: list[Capture]) -> list[Capture]:
-    """The assertions that fell with a named error add nothing. Nor does the same missing name again."""
+    """The assertions that fell with a named error add nothing. Nor does the same missing name or rule again."""
     kept: list[Capture] = []
     for one in captures:
         if one.fix and any(_repeats(one, earlier) for earlier in kept):
@@ -158,4 +158,5 @@ def _repeats(one: Capture, earlier: Capture) -> bool:
     is_part = set(one.fix.hunks) <= set(earlier.fix.hunks) and set(one.fix.deltas) <= set(earlier.fix.deltas)
     if is_assertion(failure):
         return is_part
-    return is_part and missing_name(failure) is not None and missing_name(failure) == missing_name(other)
+    is_same_rule = bool(failure.code) and failure.code == other.code
+    return is_part and missing_name(failure) == missing_name(other) and (is_same_rule or bool(missing_name(failure)))

@@ -53,6 +53,7 @@ class Credit:
         used = [delta for delta in self.net.packages if delta not in deltas and _is_used_by(delta.name, pieces)]
         deltas = _without_indirect(deltas + used[:MAX_PACKAGES])
         commands = commands + self._installs_of(deltas, commands)
+        deltas = self._without_unasked(deltas, commands)
         changes_line = self._corrects_a_word() or any(delta in self.late.line for delta in deltas)
         line = typed(self.now.invocation) if changes_line else ""
         return Fix(hunks=joined(pieces), commands=tuple(commands), deltas=tuple(deltas), line=line)
@@ -182,6 +183,15 @@ class Credit:
         if self.late.interpreters or any(delta.name in ENVIRONMENT_SWITCH for delta in self.late.variables):
             return True
         return len(self.late.packages) > MAX_PACKAGES and any(delta.kind == "launcher" for delta in self.late.line)
+
+    def _without_unasked(self, deltas: list[Delta], commands: list[str]) -> list[Delta]:
+        """Where an install names a package, the new ones that neither it nor the error names only came along."""
+        asked = dashed(" ".join(filter(is_install, commands)))
+        new = [delta for delta in _of_kind("package", deltas) if delta.old is None]
+        unasked = [delta for delta in new if dashed(delta.name) not in asked]
+        if len(unasked) == len(new):
+            return deltas
+        return [delta for delta in deltas if delta not in unasked or self.clues.names_package(delta.name)]
 
     def _installs_of(self, deltas: list[Delta], kept: list[str]) -> list[str]:
         """The commands that brought the packages which are kept."""

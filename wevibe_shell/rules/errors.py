@@ -15,6 +15,7 @@ ASSERTS = (
     r"(Error: )?(assert\b|expect\(|Assertion(Error|Failed)|Failed: DID NOT|not ok \d|[Ee]xpected:? |Failed asserting)"
     r"|Failed$|.*\b(got|want)\b.*\b(want|got)\b"
 )
+GOT_AND_WANT = r":\n\s*got\b.*\n(.*\n){0,40}\s*want\b"  # under a heading
 VARYING = r"0x[0-9a-f]+|/(?:tmp|var/folders|private)/\S+|\b[0-9a-f-]{12,}\b|(?<![\w.])\d[\d.:]*"
 SYNTAX = (
     r"(Syntax|Indentation|Tab)Error|[Pp]ars(e|ing) error|invalid-syntax|[Uu]nexpected (token|end|closing)"
@@ -41,6 +42,8 @@ class Place(NamedTuple):
 
 def error_id(failure: Failure) -> str:
     """Equal for the same error. The values in an assertion change with every attempt, so all are one error."""
+    if failure.message.endswith(":") and re.search(GOT_AND_WANT, failure.detail):
+        return ASSERTION
     return _error_id(failure.message)
 
 

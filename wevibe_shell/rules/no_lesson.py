@@ -31,11 +31,13 @@ STYLE = (
     r"|\b(instead|should be|must use|unnecessar\w+|useless|redundant|unused|extra)\b"
 )
 FIXES_ITSELF = r"\[\*\] |\bFIXABLE\b"
+CLIPPYS_REWRITE = r"(?m)(^|\^ )help: "
 UPDATES_SNAPSHOTS = r"(-u|--update(Snapshot|-snapshots)?|--snapshot-update|--force-regen)(=.*)?"
 SILENCING_OPTION = (
     r"-W ?ignore.*|-p ?no:warnings|--(exit-zero|no-cov|passWithNoTests|no-verify|no-check|skipLibCheck|transpile-only)"
     r"|--(cov-fail-under|max-warnings|reruns|retry|retries|ignore-missing-imports|extend-ignore|disable-error-code)\b.*"
 )
+LOW_COVERAGE = r"(?i)coverage.*(threshold|fail.under|not reached|not met)"
 SWALLOWS = r"except( (Base)?Exception)?:\s*pass\b|catch\s*(\(\w+\)\s*)?\{\s*\}"
 SNAPSHOT_FILE = r"(^|/)__snapshots__/|\.(snap|ambr|golden)$"
 LITERAL = r"""(["'`]).*?\1|-?\b\d[\d._]*|\b(?:[tT]rue|[fF]alse)\b"""
@@ -78,6 +80,8 @@ def is_tidying(failure: Failure) -> bool:
 
 
 def _is_style(failure: Failure) -> bool:
+    if "clippy::" in failure.detail:
+        return re.search(CLIPPYS_REWRITE, failure.detail) is not None
     if failure.runner not in LINTERS or not failure.code or is_syntax_error(failure):
         return False
     return bool(re.search(STYLE, failure.message) or re.search(FIXES_ITSELF, failure.detail))
@@ -94,6 +98,12 @@ def _silences(lesson: Lesson) -> bool:
     if silencing.drops_tests and not failure.name:
         return True
     return silencing.weakened(failure) or silencing.suppressed(failure)
+
+
+def _raises_coverage(lesson: Lesson) -> bool:
+    """By more tests or less code. A setting that makes the count right is a lesson."""
+    in_code = lesson.only_edits and not any(is_configuration(hunk.path) for hunk in lesson.fix.hunks)
+    return in_code and not lesson.failure.test and re.search(LOW_COVERAGE, lesson.failure.message) is not None
 
 
 def _swallows_errors(hunk: Hunk) -> bool:
@@ -241,6 +251,7 @@ def _defines(text: str, name: str) -> bool:
 
 RULES: tuple[tuple[Refusal, Callable[[Lesson], bool]], ...] = (
     (Refusal.SILENCED, _silences),
+    (Refusal.TIDYING, _raises_coverage),
     (Refusal.DISCARDED, _discards),
     (Refusal.NEW_EXPECTATION, _expects_otherwise),
     (Refusal.TYPO, _mends_typo),

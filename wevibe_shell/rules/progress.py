@@ -179,10 +179,11 @@ class Progress:
         return was_used and not is_used
 
     def _replaces_broken_package(self, earlier: Span, span: Span) -> bool:
-        """Whether a package that came for the earlier error raised the next one, and had to go again."""
-        clues = self._clues_of(span.first, span.first_run)
+        """Whether the package that the earlier error asked for raised the next one, and had to go again."""
+        asked, clues = self._clues_of(earlier.latest, earlier.last_run), self._clues_of(span.first, span.first_run)
         at_first = self.history.runs[earlier.last_run].environment.packages
         changed = surroundings_since(self.history, span.first_run).packages
+        changed = [delta for delta in changed if delta.new is None or asked.names_package(delta.name)]
         return any(delta.old != at_first.get(delta.name) and clues.passes_through(delta.name) for delta in changed)
 
     def _was_brought(self, failure: Failure, span: Span) -> bool:

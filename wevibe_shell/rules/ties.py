@@ -113,7 +113,7 @@ class Clues:
             return False
         name = re.compile(rf"(?<![\w$]){re.escape(missing)}(?![\w$])")
         if self.misses_module and not is_configuration(piece.path):
-            return any(is_import(line) and name.search(line) for line in piece.lines)
+            return any(is_import(line) and name.search(line) for line in piece.hunk.removed)
         if any(map(name.search, piece.hunk.removed)):
             return True
         if is_configuration(piece.path):
@@ -130,6 +130,8 @@ class Clues:
         if is_configuration(piece.path):
             shown = {name.lower() for name in self.names}
             return any(name.lower() in shown for name in identifiers_in(piece.lines))
+        if self.misses_module:  # One more use of it does not make it appear.
+            return not self.names.isdisjoint(piece.went)
         return not self.names.isdisjoint(piece.came | piece.went)
 
     def _changes_shown_line(self, piece: Piece) -> bool:

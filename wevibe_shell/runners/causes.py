@@ -28,6 +28,7 @@ _TRAILERS = (
 )
 _HEADINGS = (
     r"[\s=!_*#─━⎯-]*$|[=_⎯─━-]{3,} (?!no tests).* [=_⎯─━-]{3,}$|(?:ERROR: )?[Uu]sage: |Traceback \(most|[>$+] \S",
+    r"\s*--- FAIL: \S+ \(",
     r"(?i:\W*(?:(?:error|fatal)\W+)?(?:(?:the )?(?:build|compilation|tests?|checks?|lint\w*|validation|task|run|job) )?"
     r"(?:failed|failures?|errors?|fail|aborted|aborting)(?: to compile| with (?:an exception|errors))?\W*$)",
 )

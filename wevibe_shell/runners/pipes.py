@@ -27,6 +27,10 @@ def only_trims(argv: tuple[str, ...]) -> bool:
     return bool(filters) and _TRIMS.issuperset(filters) and not diverted
 
 
+def picks_lines(argv: tuple[str, ...]) -> bool:
+    return not _TRIMS.issuperset(filters_of(argv))
+
+
 def with_own_status(run: Invocation) -> Invocation:
     """The run with no exit status, if the one that it has is that of a filter, of `true` or of `echo`."""
     script = commands.script_of_shell(run.argv)

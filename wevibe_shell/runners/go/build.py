@@ -7,6 +7,7 @@ from wevibe_shell.runners import commands
 from wevibe_shell.runners.diagnostics import diagnostic, find_diagnostics, gone_if
 from wevibe_shell.runners.go.packages import event_of
 from wevibe_shell.runners.model import Failure, Invocation
+from wevibe_shell.runners.options import selection
 from wevibe_shell.runners.protocol import Reading, Section
 
 _HEAD = re.compile(r"(?:vet: )?(?P<file>[^\s:]+\.go):(?P<line>\d{1,9}):\d+: (?P<message>.*)")
@@ -52,6 +53,8 @@ def read(section: Section) -> list[Reading]:
         folder = "/" + posixpath.dirname(failure.file or "")
         # go test makes only some of the checks of go vet.
         vetted = any("vet" in command for command in commands.simple_commands(earlier.argv))
+        if folder == "/":  # The root's package has the module's name, which the output does not tell.
+            return not vetted and all_built and not section.folder and "./..." in selection(section.invocation.argv)
         return not vetted and any(package.endswith(folder) for package in tested)
 
     return [Reading(failures, [one.span for one in found], unlisted=gone_if(checked, failures))]
