@@ -145,5 +145,7 @@ def _status(bench: Bench, root: Path) -> dict:
     return json.loads(bench.call(root, bench.wv, "status", "--json"))
 
 
+CASES = [green, red, true, hooks, changed_files, many_failures, large_output]
+
 if __name__ == "__main__":
-    report(__doc__, [green, red, true, hooks, changed_files, many_failures, large_output], rounds=15)
+    report(__doc__, CASES, rounds=15)

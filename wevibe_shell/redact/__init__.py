@@ -29,7 +29,7 @@ from wevibe_shell.redact.patterns import REDACTED, blank_spans, lower_in_place, 
 from wevibe_shell.redact.private_keys import KEY_START_IN_SOURCE, without_private_keys
 from wevibe_shell.redact.shapes import SHAPE_HINTS, SHAPES, shape_spans, shapes_hinted
 from wevibe_shell.redact.values import looks_real
-from wevibe_shell.sieve import Sieve
+from wevibe_shell.sieve import DIGITS, Sieve
 
 __all__ = [
     "REDACTED",
@@ -58,7 +58,7 @@ def redact(text: str) -> str:
 def redactions(texts: Collection[str]) -> dict[str, str]:
     """What `redact` makes of those texts that it changes. For many that are alike, this is much quicker."""
     lowered = [lower_in_place(text) for text in texts]
-    sieve = Sieve("\n".join(lowered))
+    sieve = Sieve("\n".join(lowered), ignored=DIGITS)
     hints = [hint for hint in (*_HINTS, *map(lower_in_place, known_secrets())) if sieve.may_hold(hint)]
     suspects = [text for text, lower in zip(texts, lowered, strict=True) if any(map(lower.__contains__, hints))]
     redacted = {text: redact(text) for text in suspects}

@@ -45,9 +45,14 @@ def diagnostic(runner: str, section: Section, found: Located, gist: str | None =
     )
 
 
-def find_diagnostics(lines: Sequence[str], head: re.Pattern[str], body: re.Pattern[str]) -> Iterator[Located]:
-    """Diagnostics whose first line has the groups file, line, message and perhaps code, with the lines that follow."""
-    heads = [(index, match) for index, line in enumerate(lines) if ":" in line and (match := head.match(line))]
+def find_diagnostics(
+    lines: Sequence[str], head: re.Pattern[str], body: re.Pattern[str], hint: str = ":"
+) -> Iterator[Located]:
+    """Diagnostics whose first line has the groups file, line, message and perhaps code, with the lines that follow.
+
+    Every first line holds `hint`, which is quicker to look for.
+    """
+    heads = [(index, match) for index, line in enumerate(lines) if hint in line and (match := head.match(line))]
     for (index, match), limit in zip(heads, [*(index for index, _ in heads[1:]), len(lines)], strict=False):
         end = index + 1
         while end < min(limit, index + BODY_LIMIT) and (body.match(lines[end]) or _is_quoted(lines, end)):

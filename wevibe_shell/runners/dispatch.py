@@ -1,41 +1,78 @@
 """Hands a section to the runners that may know it, so that no line is read as the output of two tools."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from itertools import accumulate
 
 from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.registry import RUNNERS, Runner
-from wevibe_shell.sieve import Sieve
+from wevibe_shell.sieve import DIGITS, LOWER_CASE, Sieve
 
 Readings = list[tuple[Runner, Reading]]
 
 
+def sieve_of(section: Section) -> Sieve:
+    """Tools' own lines differ from logged ones in their capitals and punctuation."""
+    return Sieve(_text_of(section), ignored=DIGITS + LOWER_CASE)
+
+
 def read_section(section: Section, sieve: Sieve) -> Readings:
-    """The sieve has at least the section's lines."""
-    text = _text_of(section)
-    test_runners = _candidates("tests", section, text, sieve)
-    found = _outermost([pair for runner in test_runners for pair in _read(runner, section)])
-    section, text = _without(found, section, text)
-    if _all_is_claimed(section, text):
+    """The sieve is the section's."""
+    found = _read_tests(section, sieve)
+    rest = _Unclaimed(section, sieve)
+    rest.leave_out(found)
+    if rest.is_empty():
         return found
     for kind in ("diagnostics", "crash", "cause", "fallback"):
-        if not _is_needed(kind, found, section):
-            continue
-        for runner in _candidates(kind, section, text, sieve):
-            readings = _read(runner, section)
-            found += readings
-            section, text = _without(readings, section, text)
+        for runner in _runners_of(kind):
             if not _is_needed(kind, found, section):
                 break
+            if rest.may_be_from(runner):
+                readings = _read(runner, rest.section)
+                found += readings
+                rest.leave_out(readings)
     return found
 
 
-def _all_is_claimed(section: Section, text: str) -> bool:
-    """A tool that is named on the command line may still have passed in silence."""
-    named = any(runner.kind != "tests" and _is_named(runner, section) for runner in RUNNERS)
-    return not named and not text.strip()
+def _read_tests(section: Section, sieve: Sieve) -> Readings:
+    """Each runner reads all lines, as its run may lie around another's. If so, it has a marker outside that."""
+    found: Readings = []
+    outside = _Unclaimed(section, sieve)
+    for runner in _runners_of("tests"):
+        if outside.may_be_from(runner):
+            readings = _read(runner, section)
+            found += readings
+            outside.leave_out([(runner, reading) for _, reading in readings if reading.is_framed])
+    return _outermost(found)
+
+
+class _Unclaimed:
+    """A section with the lines blanked that have been read."""
+
+    def __init__(self, section: Section, sieve: Sieve) -> None:
+        self.section = section
+        self._sieve = sieve
+        self._text = sieve.text
+
+    def leave_out(self, found: Readings) -> None:
+        spans = [span for _, reading in found for span in reading.spans]
+        if spans:
+            self.section = self.section.without(spans)
+            self._text = _text_of(self.section)
+
+    def may_be_from(self, runner: Runner) -> bool:
+        likely = filter(self._sieve.may_hold, runner.markers)
+        return any(marker in self._text for marker in likely) or _is_named(runner, self.section)
+
+    def is_empty(self) -> bool:
+        """A tool that is named on the command line may still have passed in silence."""
+        named = any(runner.kind != "tests" and _is_named(runner, self.section) for runner in RUNNERS)
+        return not named and self._text.isspace()
+
+
+def _runners_of(kind: str) -> list[Runner]:
+    return [runner for runner in RUNNERS if runner.kind == kind]
 
 
 def _is_needed(kind: str, found: Readings, section: Section) -> bool:
@@ -46,15 +83,6 @@ def _is_needed(kind: str, found: Readings, section: Section) -> bool:
     if kind == "crash":
         return section.invocation.exit_code != 0
     return kind == "cause" or not any(runner.kind == "tests" or reading.red for runner, reading in found)
-
-
-def _candidates(kind: str, section: Section, text: str, sieve: Sieve) -> Iterator[Runner]:
-    for runner in RUNNERS:
-        if runner.kind != kind:
-            continue
-        is_marked = any(marker in text for marker in filter(sieve.may_hold, runner.markers))
-        if is_marked or _is_named(runner, section):
-            yield runner
 
 
 def _is_named(runner: Runner, section: Section) -> bool:
@@ -87,14 +115,5 @@ def _is_stray(runner: Runner, reading: Reading, found: Readings) -> bool:
     return reading.is_fragment and any(by is not runner and not other.is_fragment for by, other in found)
 
 
-def _without(found: Readings, section: Section, text: str) -> tuple[Section, str]:
-    """The section with the claimed lines blanked, and its text."""
-    spans = [span for _, reading in found for span in reading.spans]
-    if not spans:
-        return section, text
-    section = section.without(spans)
-    return section, _text_of(section)
-
-
 def _text_of(section: Section) -> str:
-    return "\n".join(["", *section.lines])
+    return "\n".join(["", *section.lines, ""])

@@ -21,16 +21,13 @@ _NO_COMPILING = {*COMPILER.selects.split(), "--help", "--version"}
 
 
 def read(section: Section) -> list[Reading]:
-    found = list(find_diagnostics(section.lines, _HEAD, _BODY))
+    found = list(find_diagnostics(section.lines, _HEAD, _BODY, hint="error: "))
     folders = _folders(section, {one.span.start for one in found})
     failures = [
         diagnostic("gcc", section._replace(folder=folders[one.span.start]), one, _OPTION.sub("", one.message))
         for one in found
     ]
-    derailed = any(_DERAILING.match(failure.message) for failure in failures)
-    derailed = derailed or any(
-        line.startswith("compilation terminated") or "fatal error: " in line for line in section.lines
-    )
+    derailed = bool(failures) and _is_derailed(failures, section.lines)
     files = {failure.file for failure in failures}
     compiled = set() if failures else _compiled(section)
 
@@ -42,11 +39,17 @@ def read(section: Section) -> list[Reading]:
     return [Reading(failures, [one.span for one in found], unlisted=gone_if(checked, failures))]
 
 
+def _is_derailed(failures: list[Failure], lines: Sequence[str]) -> bool:
+    if any(_DERAILING.match(failure.message) for failure in failures):
+        return True
+    return any(line.startswith("compilation terminated") or "fatal error: " in line for line in lines)
+
+
 def _folders(section: Section, starts: set[int]) -> dict[int, str]:
     """The folder that make was in at each of these lines."""
     stack = [section.folder]
     folders = {}
-    for index, line in enumerate(section.lines):
+    for index, line in enumerate(section.lines[: max(starts, default=-1) + 1]):
         if index in starts:
             folders[index] = stack[-1]
         elif line.endswith("'") and (change := _FOLDER.match(line)):

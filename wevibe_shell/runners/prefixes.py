@@ -6,11 +6,12 @@ from typing import NamedTuple
 SAMPLE = 20_000  # characters from each end of the log that decide whether it has prefixes
 
 _START = r"(?:[^\r]{1,300}\r)??(?:\r|\x1b\[\d?[KG])*"  # a prefix may overwrite a progress line
-_TIME = r"(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} \d\d )?\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)?"
+# Every line meets these, and `(?:x|)` is quicker than `(?:x)?`.
+_TIME = r"(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} \d\d |)\d\d:\d\d:\d\d(?:\.\d+|)(?:Z|[+-]\d\d:?\d\d|)"
 _GITLAB = r" \d\d[OE](?:\+|(?= |$))"  # the stream, which follows the time
 # GitHub Actions (also as `gh run view --log` prints it), GitLab, Jenkins, `ts` and `docker build`.
 _JOB_AND_STEP = r"(?:[^\t\n]{1,200}+\t[^\t\n]{1,200}+\t)?"
-_STAMP = rf"\ufeff?(?:{_TIME}{_GITLAB} ?|(?:\[?{_TIME}\]?|#\d+ \d+\.\d+)(?: |$))(?:##\[\w+\])?"
+_STAMP = rf"\ufeff?+(?:{_TIME}(?:{_GITLAB} ?|\]?+(?: |$))|(?:\[{_TIME}\]?+|#\d+ \d+\.\d+)(?: |$))(?:##\[\w+\]|)"
 _PNPM_PIPED = r"(?ms)\A(?!.*└─ ).*^\S+ [\w:-]+\$ "  # at a terminal it draws boxes instead
 
 
@@ -56,7 +57,7 @@ def _without_stamps(text: str) -> str:
     if not _on_most_lines(stamp, _sample(text)):
         return text
     # A pattern that starts with a newline is found much sooner than one that starts with ^.
-    return re.sub(f"\n{stamp}", "\n", f"\n{text}", flags=re.MULTILINE)[1:]
+    return re.sub(f"\n{stamp}", "\n", f"\n{text}", flags=re.MULTILINE | re.ASCII)[1:]
 
 
 def _split_once(text: str) -> list[Stream]:

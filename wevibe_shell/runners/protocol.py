@@ -90,6 +90,7 @@ class Reading(NamedTuple):
     retried: Callable[[Failure], bool] = no_retry  # whether this test, or one that it does not name, needed a retry
     complete: bool = False  # the tool's own count shows that no diagnostic was cut off
     is_fragment: bool = False  # it has neither the first nor the last line of a run, as after `| grep`
+    is_framed: bool = False  # it has both, so that no other tool need be looked for between them
     cause: Cause | None = None
     succeeded: bool = False  # the output ends with the tool's word that all went well
 

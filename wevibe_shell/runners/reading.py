@@ -7,7 +7,7 @@ from functools import cached_property
 from wevibe_shell.runners import pipes
 from wevibe_shell.runners.changing_ids import PLACEHOLDER, changing_values, steady_identity, with_value
 from wevibe_shell.runners.commands import bare_commands, tool_of
-from wevibe_shell.runners.dispatch import Readings, read_section
+from wevibe_shell.runners.dispatch import Readings, read_section, sieve_of
 from wevibe_shell.runners.listing import error_of, list_failures
 from wevibe_shell.runners.model import WHOLE_COMMAND, Failure, Invocation, Verdict
 from wevibe_shell.runners.options import behaviour_options, drops_environment, reporters, runs_one_tool, scope_of
@@ -28,10 +28,14 @@ def read_output(output: bytes, invocation: Invocation, truncated: bool = False) 
         invocation = _silence_as_success(output, invocation)
     sections, sieves, watch = [], [], False
     for section in split_sections(output, invocation):
-        sieves.append(Sieve("\n".join(section.lines)))
-        cycle = last_cycle(section.lines, sieves[-1]) if may_watch(invocation.argv) else None
+        sieve = sieve_of(section)
+        cycle = last_cycle(section.lines, sieve) if may_watch(invocation.argv) else None
         watch = watch or cycle is not None or "--watch" in (section.arguments("node", "bun") or ())
-        sections.append(section if cycle is None else section._replace(lines=cycle))
+        if cycle is not None:
+            section = section._replace(lines=cycle)
+            sieve = sieve_of(section)
+        sections.append(section)
+        sieves.append(sieve)
     return Report(sections, sieves, invocation, watch, truncated)
 
 

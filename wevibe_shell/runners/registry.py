@@ -15,7 +15,8 @@ class Runner:
         crash: the same, but only when the command did not exit with 0 and nothing else explains it.
         cause: says why a command failed as a whole.
         fallback: diagnostics again, when no runner knows the output.
-    markers: the tool's output is sure to hold one of these.
+    markers: the tool's output is sure to hold one of these, and logged prose seldom does. Those with capitals or
+        punctuation are the quickest to look for.
     programs: what starts the tool, which may succeed without a marker.
     signs: its failing output holds one of these, if it may hold none of those in hints.py.
     """
@@ -40,6 +41,8 @@ class Runner:
 _PYTEST = ("est session starts", "%]", "= FAILURES =", "= ERRORS =", "short test summary", "loading conftest", ".py::")
 _RUSTC = (".rs:", "Cargo.toml:", "error[E", "could not compile", "    Finished ")
 _MOCHA = (" passing (", "# pass ", '"passes": ', "during run:", "files found", "at Context.")
+_GCC = (" error: ", "\ncc ", "/cc ", "gcc ", "++ ", "\nclang", "/clang", "Building C")
+_ESLINT = (" problem (", " problems (", " problem\n", " problems\n", '[{"filePath":', "  error  ")
 _GO_TEST = ("ok  \t", "FAIL\t", '"Action":"output"')
 _LINKERS = ("ld returned", "linker command failed", "linking with `", "undefined reference to", "ld: symbol(s) not")
 _PYTHON_INSTALLS = ("ERROR: ", "× ", "  cause: ", "Caused by: ", "Successfully installed", " package")
@@ -54,27 +57,25 @@ RUNNERS = (
     Runner("vitest", "javascript.vitest_tap", "tests", (" # time=",)),
     Runner("mocha", "javascript.mocha", "tests", _MOCHA),
     Runner("node-test", "javascript.node_test", "tests", (" duration_ms ", "\nFailed tests:\n", "# Subtest: ")),
-    Runner("bun", "javascript.bun", "tests", ("bun test v", " across ", "(fail) ")),
-    Runner("playwright", "javascript.playwright", "tests", (" worker", " › "), ("playwright",), ("✘",)),
+    Runner("bun", "javascript.bun", "tests", ("bun test v", "\nRan ", "(fail) ")),
+    Runner("playwright", "javascript.playwright", "tests", ("\nRunning ", " › ", "Error: No tests found"), ("playwright",), ("✘",)),
     Runner("ava", "javascript.ava", "tests", ("✘ [fail]: ", "\n  ─\n"), ("ava",), ("✘",)),
     Runner("go", "go.test", "tests", _GO_TEST),
     Runner("ctest", "other.ctest", "tests", ("Test project /",)),
     Runner("rspec", "other.rspec", "tests", (" to load)",)),
     Runner("phpunit", "other.phpunit", "tests", ("by Sebastian Bergmann", ", Assertions: ")),
     Runner("rustc", "rust.rustc", "diagnostics", _RUSTC, ("cargo",)),
-    Runner("mypy", "python.mypy", "diagnostics", (": error:", "Success: no issues", " source file")),
+    Runner("mypy", "python.mypy", "diagnostics", (": error:", "Success: no issues", " (checked ")),
     Runner(
         "pyright",
         "python.pyright",
         "diagnostics",
-        (" - error: ", " information", " notes"),
+        (" - error: ", " error, ", " errors, "),
         ("pyright", "basedpyright"),
     ),
     Runner("ruff", "python.ruff", "diagnostics", (".py:", ".pyi:", ".ipynb:", "All checks passed!"), ("ruff",)),
     Runner("django", "python.django", "diagnostics", ("System check identified",)),
-    Runner(
-        "gcc", "gcc", "diagnostics", (" error: ", "cc ", "++ ", "clang", "Building C"), ("gcc", "g++", "cc", "clang")
-    ),
+    Runner("gcc", "gcc", "diagnostics", _GCC, ("gcc", "g++", "cc", "clang")),
     Runner("javac", "javac", "diagnostics", (".java:",), ("javac",)),
     Runner("tsc", "javascript.tsc", "diagnostics", ("error TS",), ("tsc",)),
     Runner("biome", "javascript.biome", "diagnostics", (" ━━━", "\nChecked "), ("biome",), ("━━━",)),
@@ -86,8 +87,8 @@ RUNNERS = (
         ("oxlint",),
         (",-[", "╭─["),
     ),
-    Runner("eslint", "javascript.eslint", "diagnostics", (" problem", '[{"filePath":', "  error  "), ("eslint",)),
-    Runner("webpack", "javascript.webpack", "diagnostics", ("ERROR in ", "ERROR[", " compiled "), ("webpack",)),
+    Runner("eslint", "javascript.eslint", "diagnostics", _ESLINT, ("eslint",)),
+    Runner("webpack", "javascript.webpack", "diagnostics", ("ERROR in ", "ERROR[", " compiled with ", " compiled succ"), ("webpack",)),
     Runner("go-build", "go.golangci", "diagnostics", (".go:", "0 issues."), ("golangci-lint",)),
     Runner("go-build", "go.build", "diagnostics", (".go:", *_GO_TEST)),
     Runner("python", "python.crash", "crash", ('  File "',)),

@@ -36,7 +36,9 @@ def replay(text: str) -> list[str]:
         for line in lines:
             screen.print(line)
         lines = screen.rows
-    return [line[:LINE_LIMIT].rstrip() for line in lines]
+    if max(map(len, lines)) > LINE_LIMIT:
+        lines = [line[:LINE_LIMIT] for line in lines]
+    return list(map(str.rstrip, lines))
 
 
 def _width(text: str) -> int | None:

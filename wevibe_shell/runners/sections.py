@@ -35,8 +35,9 @@ def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
     named = commands.named_workspace(invocation.argv)
     for stream in prefixes.split_streams(screen.decode(output)):
         package = stream.package or (None if stream.folder else named)
-        for box in _split_boxes(Part(screen.replay(stream.text), package, stream.folder)):
-            parts += _split_scripts(box, invocation)
+        whole = Part(screen.replay(stream.text), package, stream.folder)
+        for box in _split_boxes(whole) if "└" in stream.text else [whole]:
+            parts += _split_scripts(box, invocation) if ">" in stream.text else [_located(box)]
     start = paths.from_root(commands.changed_folder(invocation.argv), invocation.root, invocation.folder)
     printed = {part.package: part.folder for part in parts if part.package and part.folder}
     own = None if named else _own_package(parts, invocation)

@@ -31,7 +31,7 @@ MODES = (
 def last_cycle(lines: Sequence[str], sieve: Sieve) -> Sequence[str] | None:
     """The lines of the last cycle, or None if this is no watch mode."""
     for mode in MODES:
-        if not (sieve.may_hold(mode.hint) and any(mode.hint in line for line in lines)):
+        if not sieve.holds(mode.hint):
             continue
         match = re.compile(mode.pattern).match
         marks = [index for index, line in enumerate(lines) if match(line)]

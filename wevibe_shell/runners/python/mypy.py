@@ -18,7 +18,7 @@ WRAPPED_LINES = 12
 
 
 def read(section: Section) -> list[Reading]:
-    found = [_whole(one, section.lines) for one in find_diagnostics(section.lines, _HEAD, _BODY)]
+    found = [_whole(one, section.lines) for one in find_diagnostics(section.lines, _HEAD, _BODY, hint=" error:")]
     failures = [diagnostic("mypy", section, one) for one in found]
     errors = counted(section.lines, _END)
     complete = errors is not None and errors <= len(found)

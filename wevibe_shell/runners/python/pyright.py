@@ -19,7 +19,7 @@ _SUMMARY = re.compile(r"(\d{1,9}) errors?, \d+ warnings?, \d+ (?:information|not
 
 
 def read(section: Section) -> list[Reading]:
-    found = [_with_rule(one, section) for one in find_diagnostics(section.lines, _HEAD, _BODY)]
+    found = [_with_rule(one, section) for one in find_diagnostics(section.lines, _HEAD, _BODY, hint=" error:")]
     # The rule is no part of the identity, as `| grep` may take the line that has it.
     failures = [diagnostic("pyright", section, one._replace(code=None))._replace(code=one.code) for one in found]
     errors = counted(section.lines, _SUMMARY)

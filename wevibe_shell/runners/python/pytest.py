@@ -12,7 +12,7 @@ from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.python.pytest_cut import with_headless_block, without_guesses
 from wevibe_shell.runners.python.pytest_errors import read_error
 from wevibe_shell.runners.python.pytest_failures import Found, name_failures
-from wevibe_shell.runners.python.pytest_report import Outcome, Parts, is_summary_line, split_run
+from wevibe_shell.runners.python.pytest_report import Parts, is_summary_line, read_outcomes, split_run
 from wevibe_shell.runners.python.pytest_retries import read_retries
 from wevibe_shell.runners.python.pytest_runs import Run, find_runs
 from wevibe_shell.runners.python.pytest_selection import Selection, read_selection
@@ -28,8 +28,8 @@ _LETTERS = {"PASSED": ".", "FAILED": "F", "ERROR": "E", "SKIPPED": "s", "XFAIL":
 class _Nodes:
     """The tests whose outcome is one of these words. Most runs are never asked, so they are listed at first use."""
 
-    def __init__(self, outcomes: list[Outcome], words: tuple[str, ...], base: Section, but: Sequence[Found] = ()):
-        self._outcomes = outcomes
+    def __init__(self, parts: Parts, words: tuple[str, ...], base: Section, but: Sequence[Found] = ()):
+        self._parts = parts
         self._words = words
         self._base = base
         self._but = but
@@ -39,7 +39,10 @@ class _Nodes:
 
     @cached_property
     def _nodes(self) -> set[str]:
-        named = {_rooted(one.split()[0], self._base) for one in self._outcomes if one.word in self._words}
+        outcomes = self._parts.progress + self._parts.summary
+        if "PASSED" in self._words:
+            outcomes += read_outcomes([line for stretch in self._parts.passes for line in stretch.text.split("\n")])
+        named = {_rooted(one.split()[0], self._base) for one in outcomes if one.word in self._words}
         return named - {_rooted(item.node, self._base) for item in self._but}
 
 
@@ -78,16 +81,16 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
     ran += len({item.node for item in found if item.phase in ("call", "setup") and not item.subtest})
     failures = [_failure(item, base, position) for item in found if not _only_has_failed_subtests(item)]
     red = counts.get("failed", 0) + counts.get("error", 0)
-    outcomes = parts.progress + parts.summary
     complaints = _complaints(run, section)
     broken = any(not line.startswith(_MISTYPED) for line in complaints)
     reading = Reading(
         failures,
         [run.span],
-        passed=_Nodes(outcomes, ("PASSED", "XPASS"), base, but=found),
-        skipped=_Nodes(outcomes, ("SKIPPED", "XFAIL"), base),
+        passed=_Nodes(parts, ("PASSED", "XPASS"), base, but=found),
+        skipped=_Nodes(parts, ("SKIPPED", "XFAIL"), base),
         red=red > 0 or (totals is None and bool(parts.blocks)),
         is_fragment=totals is None and not parts.blocks and not parts.marks,
+        is_framed=run.has_first_line and run.totals is not None,
         tests_ran=ran > 0,
         ran_nothing=totals is not None and not totals.keys() - {"deselected", "warning", "warnings"} and not broken,
         interrupted=any("KeyboardInterrupt" in stop or "Quitting debugger" in stop for stop in parts.stops),
@@ -193,6 +196,8 @@ def _file_counts(
     """How many tests of each file ran, if the progress names files and agrees with the totals."""
     letters = {base.path(file): Counter(marks) for file, marks in parts.marks.items() if file}
     outcomes = Counter((outcome.text.partition("::")[0], outcome.word) for outcome in parts.progress)
+    for stretch in parts.passes:
+        outcomes[stretch.file, "PASSED"] += stretch.total
     for (file, word), count in outcomes.items():
         letters.setdefault(base.path(file), Counter())[_LETTERS[word]] += count
     if not letters or sum(seen["."] for seen in letters.values()) != totals.get("passed", 0):

@@ -44,6 +44,16 @@ def totals_in(line: str) -> str | None:
     return text[: time.start()] if time else None
 
 
+def events_in(lines: Sequence[str]) -> list[tuple[int, str]]:
+    """The index and kind of each line that has one. Most are ruled out by their last character, with no call."""
+    likely = [
+        index
+        for index, line in enumerate(lines)
+        if line and line[-1] in "=_―-]s):" and (line[-1] != "]" or ":" not in line)
+    ]
+    return [(index, kind) for index in likely if (kind := kind_of(lines, index))]
+
+
 def kind_of(lines: Sequence[str], index: int) -> str | None:
     """start, progress, heading, captured, end, a kind of part, or None for any other line."""
     line = lines[index]
@@ -57,7 +67,7 @@ def kind_of(lines: Sequence[str], index: int) -> str | None:
     if last == "-":
         return "captured" if starts_captured(line) else None
     if last == "]":
-        return "progress" if ":" not in line and _QUIET_PROGRESS.match(line) else None
+        return "progress" if _QUIET_PROGRESS.match(line) else None
     if last in "s)" and line[0] in "123456789nT":
         return "start" if line.startswith("Test session starts (platform") else "end" if totals_in(line) else None
     return "end" if last == ":" and _SUGAR_END.match(line) else None

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Container, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from wevibe_shell.runners.python.pytest_lines import PARTS, banner_title, heading_title, starts_captured
+from wevibe_shell.runners.python.pytest_passes import Passes, take_passes
 
 _WORDS = r"PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS"
 _PHASE = re.compile(r"ERROR (?:at (setup|teardown|call) of|(collecting)) ")
@@ -39,12 +41,13 @@ class Outcome(NamedTuple):
 class Block(NamedTuple):
     title: str
     phase: str  # collecting, setup, call or teardown
-    lines: list[str]  # without captured output
+    lines: Sequence[str]  # without captured output
     well_drawn: bool  # its heading is as wide as pytest's own rules, which a printed one seldom is
 
 
 class Parts(NamedTuple):
     progress: list[Outcome]  # with -v
+    passes: list[Passes]  # the rest of that
     marks: dict[str, str]  # each file's progress letters; a quiet run has them under ""
     blocks: list[Block]
     summary: list[Outcome]
@@ -53,16 +56,18 @@ class Parts(NamedTuple):
 
 
 def split_run(lines: Sequence[str]) -> Parts:
-    titles = {index: title for index, line in enumerate(lines) if "=" in line and (title := banner_title(line))}
+    rules = [index for index, line in enumerate(lines) if line and line[0] in "=_―-"]
+    titles = {index: title for index in rules if (title := banner_title(lines[index]))}
     reports = [index for index, title in titles.items() if title in PARTS or title == "warnings summary"]
     summaries = [index for index in reports if titles[index].startswith("short")]
     closing = lines[summaries[-1] :] if summaries else lines[-20:]
-    progress = lines[: reports[0]] if reports else lines
+    passes, progress = take_passes(lines[: reports[0]] if reports else lines)
     bare_summary = [] if summaries else _bare_summary(lines)
-    blocks = [] if bare_summary else _read_blocks(lines, titles)  # of which a filter has left only scraps
+    blocks = [] if bare_summary else _read_blocks(lines, rules, titles)  # of which a filter has left only scraps
     unheaded = lines[reports[0] :] if reports and not any(block.phase == "call" for block in blocks) else ()
     return Parts(
-        _read_outcomes(progress),
+        read_outcomes(progress),
+        passes,
         _read_marks(progress),
         blocks,
         [outcome for line in closing if summaries and (outcome := _summary_line(line))] or bare_summary,
@@ -113,12 +118,14 @@ def _summary_line(line: str) -> Outcome | None:
     return None
 
 
-def _read_outcomes(lines: Sequence[str]) -> list[Outcome]:
+def read_outcomes(lines: Sequence[str]) -> list[Outcome]:
     """With -s or live logs, a test's output comes between its name and its outcome. The last word counts."""
     outcomes: list[Outcome] = []
     running, slot = "", 0
     for line in lines:
         named = "::" in line
+        if not (named or running):
+            continue
         if named and line[0] == "[" and (worker := _WORKER.match(line)):
             outcomes.append(Outcome(worker[1], worker[2]))
             running = ""
@@ -147,28 +154,30 @@ def _read_marks(lines: Sequence[str]) -> dict[str, str]:
     return {file: "".join(rows) for file, rows in marks.items()}
 
 
-def _read_blocks(lines: Sequence[str], titles: dict[int, str]) -> list[Block]:
+def _read_blocks(lines: Sequence[str], rules: list[int], titles: dict[int, str]) -> list[Block]:
+    """`rules` are the lines that may open or end a block."""
     blocks: list[Block] = []
-    body: list[str] | None = None
+    headings = {index: title for index in rules if lines[index][0] in "_―" and (title := heading_title(lines[index]))}
+    edges = [index for index in rules if index in headings or index in titles or _ends_block(lines[index])]
     width = printed = 0
     failing = True  # pytest-sugar and pytest-instafail print blocks with no banner above them
-    for index, line in enumerate(lines):
-        first = line[:1]
+    for index, end in pairwise([*edges, len(lines)]):
+        line = lines[index]
         if index in titles:
-            body = None
             if titles[index] == "FAILURES":  # a run has only one, so with -s any earlier one was printed by a test
                 printed = len(blocks)
             if titles[index] in PARTS:
                 width, failing = len(line), PARTS[titles[index]] != "passes"
-        elif first in "_―" and (heading := heading_title(line)):
+        elif index in headings:
+            heading = headings[index]
             phase = _PHASE.match(heading)
             title = heading[phase.end() :] if phase else heading.removeprefix("[doctest] ")
-            well_drawn = first == "―" or len(line) == width or (line[1] == " " and len(line) > width > 0)
-            body = []
+            well_drawn = line[0] == "―" or len(line) == width or (line[1] == " " and len(line) > width > 0)
             if failing and not title.startswith("coverage: "):
+                body = lines[index + 1 : end]
                 blocks.append(Block(title, (phase[1] or phase[2]) if phase else "call", body, well_drawn))
-        elif first == "-" and (starts_captured(line) or "- generated " in line or "- coverage: " in line):
-            body = None
-        elif body is not None:
-            body.append(line)
     return [one._replace(well_drawn=one.phase != "call") for one in blocks[:printed]] + blocks[printed:]
+
+
+def _ends_block(line: str) -> bool:
+    return line[0] == "-" and (starts_captured(line) or "- generated " in line or "- coverage: " in line)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wevibe_shell.runners.python.pytest_lines import kind_of, totals_in
+from wevibe_shell.runners.python.pytest_lines import events_in, totals_in
 
 _SUGAR_COUNT = re.compile(r" +(\d+ [a-z]+)$")
 
@@ -13,6 +13,7 @@ class Run(NamedTuple):
     span: range
     lines: list[str]  # without the nested runs
     totals: dict[str, int] | None  # by the words of the last line: passed, failed, error...; None if there is none
+    has_first_line: bool = False
 
 
 class _Open:
@@ -31,7 +32,7 @@ class _Open:
 
 def find_runs(lines: Sequence[str], only_one: bool) -> list[Run]:
     """`only_one` says that the command was pytest itself, so that all of the output is one run."""
-    events = [(index, kind) for index, line in enumerate(lines) if line and (kind := kind_of(lines, index))]
+    events = events_in(lines)
     finder = _Finder(lines, only_one)
     if only_one and not (events and events[0][1] == "start" and lines[events[0][0]].startswith(("=", "Test"))):
         finder.stack.append(_Open(0, "any"))
@@ -118,7 +119,8 @@ def _closed(lines: Sequence[str], run: _Open, end: int | None) -> Run:
     for inner in run.nested:
         own += lines[start : inner.start]
         start = inner.stop
-    return Run(range(run.start, stop), [*own, *lines[start:stop]], totals)
+    own += lines[start:stop]
+    return Run(range(run.start, stop), own, totals, has_first_line=run.style != "any")
 
 
 def _read_totals(lines: Sequence[str], end: int) -> tuple[dict[str, int], int]:
