@@ -2,47 +2,24 @@
 
 import itertools
 import json
+import os
 import shlex
+import shutil
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from benchmarks.logs import alike_lines, passing_tests, pytest_log, varied_lines
 from benchmarks.search import memories
 from benchmarks.timing import Bench, Command, Row, report
 from wevibe_shell.memory.records import to_record
 
 GREEN = ["sh", "-c", "sleep 0.3; echo '12 passed in 0.30s'"]
-ERROR = "TypeError: can't subtract offset-naive and offset-aware datetimes"
-FAILURE = """\
-___________________________________ test_age{number} ___________________________________
-test_app.py:7: in test_age{number}
-    assert age(BORN[{number}]) > 0
-app.py:5: in age
-    return (datetime.now() - born).days
-E   {error}
-"""
 MEMORIES = 1000
 CHANGED_FILES = 300
 LINES_IN_A_FILE = 100
-
-
-def pytest_log(failures: int, passes: int = 0) -> str:
-    numbers = range(failures)
-    lines = [
-        "============================= test session starts ==============================\n",
-        f"collected {failures + passes} items\n\n",
-        *(f"test_api.py::test_case[{number}] PASSED".ljust(73) + "[ 50%]\n" for number in range(passes)),
-        *(f"test_app.py::test_age{number} FAILED".ljust(73) + "[100%]\n" for number in numbers),
-        "\n=================================== FAILURES ===================================\n",
-        *(FAILURE.format(number=number, error=ERROR) for number in numbers),
-        "=========================== short test summary info ============================\n",
-        *(f"FAILED test_app.py::test_age{number} - {ERROR[:40]}...\n" for number in numbers),
-        f"========================= {failures} failed, {passes} passed in 0.30s =========================\n",
-    ]
-    return "".join(lines)
-
-
 RED = ["sh", "-c", 'sleep 0.3; printf %s "$0"; exit 1', pytest_log(1)]
 
 
@@ -64,7 +41,8 @@ def red(bench: Bench, rounds: int) -> Iterator[Row]:
     file = bench.scratch / "memories.jsonl"
     file.write_text("".join(json.dumps(to_record(memory)) + "\n" for memory in memories(MEMORIES)))
     bench.call(root, bench.wv, "memory", "import", str(file))
-    bench.call(root, bench.wv, *RED)
+    yield Row("A first red of 0.3 s", _added(bench, root, rounds, RED, _way_back(bench)), None)
+
     bench.call(root, bench.wv, "remember", "Compare aware datetimes only.")
     turns = itertools.count()
 
@@ -116,24 +94,39 @@ def changed_files(bench: Bench, rounds: int) -> Iterator[Row]:
 
 
 def many_failures(bench: Bench, rounds: int) -> Iterator[Row]:
-    yield Row("5,000 failures", _added_by_log(bench, rounds, pytest_log(5000), failures=5000), 25)
+    log = pytest_log(5000)
+    yield Row("5,000 failures", _added_by_log(bench, rounds, log, failures=5000), 25)
+    yield Row("The same, as a first red", _added_by_log(bench, rounds, log, failures=5000, is_first=True), None)
 
 
 def large_output(bench: Bench, rounds: int) -> Iterator[Row]:
-    lines = [f"12:00:00 INFO app.worker: request {number} is done ".ljust(99, "~") for number in range(200_000)]
-    logged = _added_by_log(bench, rounds, "\n".join([*lines, pytest_log(1)]), failures=1)
-    verbose = _added_by_log(bench, rounds, pytest_log(1, passes=250_000), failures=1)
-    beside = f"logged lines {logged:.0f}, lines of pytest -v {verbose:.0f}"
-    yield Row("20 MB of output (the slower kind)", max(logged, verbose), 25, beside=beside)
+    logs = {"alike": alike_lines(), "varied": varied_lines(), "pytest -v": pytest_log(1, passed=passing_tests())}
+    added = {name: _added_by_log(bench, rounds, text, failures=1) for name, text in logs.items()}
+    each = ", ".join(f"{name} {cost:.0f}" for name, cost in added.items())
+    yield Row("20 MB of output (the slowest kind)", max(added.values()), 25, beside=each)
 
 
-def _added_by_log(bench: Bench, rounds: int, text: str, failures: int) -> float:
-    root = bench.project(f"output{len(text)}", 20)
+def _added_by_log(bench: Bench, rounds: int, text: str, failures: int, is_first: bool = False) -> float:
+    root = bench.project(f"output{len(text)}{is_first}", 20)
     log = bench.scratch / "log"
     log.write_text(text)
-    added = _added(bench, root, rounds // 5 or 1, ["sh", "-c", 'sleep 0.3; cat "$0"; exit 1', str(log)])
+    argv = ["sh", "-c", 'sleep 0.3; cat "$0"; exit 1', str(log)]
+    added = _added(bench, root, rounds // 3, argv, _way_back(bench) if is_first else lambda: None)
     assert len(_status(bench, root)["episodes"]) == failures
     return added
+
+
+def _way_back(bench: Bench) -> Callable[[], None]:
+    """What puts wv's state back as it is now."""
+    state, saved = bench.scratch / "home/.wevibe", tempfile.mkdtemp(dir=bench.scratch)
+    shutil.copytree(state, saved, dirs_exist_ok=True)
+
+    def go_back() -> None:
+        shutil.rmtree(state)
+        shutil.copytree(saved, state)
+        os.sync()
+
+    return go_back
 
 
 def _added(bench: Bench, root: Path, rounds: int, argv: list[str], before: Callable[[], None] = lambda: None) -> float:

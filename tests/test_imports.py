@@ -5,14 +5,8 @@ import sys
 import pytest
 
 from tests import story
+from tests.probe import PROBE
 
-# Prints each module as it loads, up to the os._exit that ends a wrapped run.
-PROBE = """
-import os, sys
-sys.addaudithook(lambda event, details: event == "import" and os.write(2, f"{details[0]}\\n".encode()))
-from wevibe_shell.main import main
-main()
-"""
 MAX_OWN_MODULES = 21
 SLOW = {"argparse", "dataclasses", "enum", "json", "logging", "pathlib", "re", "subprocess", "tomllib", "typing"}
 

@@ -9,6 +9,7 @@ import pytest
 from tests.hosts.hooks import Host
 from tests.hosts.test_hook import marked
 from tests.install.test_shells import virtualenv
+from tests.probe import PROBE
 from tests.tools import TOOLS, missing
 from wevibe_shell.hosts.line_run import HostReport, run_of
 from wevibe_shell.hosts.shell_line import find_build
@@ -105,8 +106,7 @@ def test_a_green_install_with_no_open_episode_does_not_load_the_loop(project):
     event = (
         f'{{"session": "s", "directory": "{marked(project).root}", "command": "npm ci", "output": "", "exit_code": 0}}'
     )
-    script = "import sys; from wevibe_shell.main import main; main(); print(*sys.modules, file=sys.stderr)"
-    done = project.run(sys.executable, "-c", script, "hook", "run", input=event)
+    done = project.run(sys.executable, "-c", PROBE, "hook", "run", input=event)
     assert '"observed": true' in done.stdout and "wevibe_shell.loop" not in done.stderr.split()
 
 

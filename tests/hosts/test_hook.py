@@ -10,6 +10,7 @@ import pytest
 
 from tests import story
 from tests.hosts.hooks import Host, wait_until
+from tests.probe import PROBE
 from tests.world import WV
 
 AGENT = {"WV_SESSION_ID": "s1"}
@@ -201,9 +202,8 @@ def test_bad_input_is_one_line_and_never_exit_code_2(project, words, text, cause
 
 def test_a_hook_with_nothing_to_do_loads_little(project):
     marked(project)
-    script = "import sys; from wevibe_shell.main import main; main(); print(*sys.modules, file=sys.stderr)"
     event = json.dumps({**Host(project).identity, "command": "cat log | grep pytest"})
     for word, too_slow in (("run", "_sqlite3"), ("step", "wevibe_shell.loop")):
-        loaded = project.run(sys.executable, "-c", script, "hook", word, input=event).stderr.split()
+        loaded = project.run(sys.executable, "-c", PROBE, "hook", word, input=event).stderr.split()
         assert "wevibe_shell.hosts.agent" in loaded
         assert not {too_slow, "argparse", "subprocess", "dataclasses", "rich"} & set(loaded)

@@ -4,7 +4,9 @@ import threading
 import pytest
 
 from wevibe_shell.cli.warm_up import warm_up
+from wevibe_shell.loop.reading_ahead import read_ahead
 from wevibe_shell.process.spare_time import SpareTime
+from wevibe_shell.project.root import find_worktree
 
 
 @pytest.fixture(autouse=True)
@@ -48,9 +50,19 @@ def test_a_step_that_fails_says_nothing(capfd):
     assert capfd.readouterr().err == ""
 
 
-def test_the_warm_up_gets_to_its_end_and_loads_the_likely_runners(tmp_path):
+def test_the_warm_up_gets_to_its_end_and_loads_the_likely_runners(tmp_path, monkeypatch):
     """In a run its faults are silent."""
-    steps = list(warm_up(["npx", "eslint"], str(tmp_path), "rspec"))
+    monkeypatch.setenv("WEVIBE_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    steps = list(warm_up(["npx", "eslint"], find_worktree(), "rspec", None))
     loaded = {getattr(step, "__name__", "").removeprefix("wevibe_shell.runners.") for step in steps}
     assert {"javascript.eslint", "other.rspec"} <= loaded
     assert "python.pytest" not in loaded
+
+
+def test_the_warm_up_redacts_the_changed_source_files(project, monkeypatch):
+    project.write({"app.py": "LIMIT = 7\n", "data.csv": "1,2\n"})
+    monkeypatch.setenv("WEVIBE_HOME", str(project.root.parent / "state"))
+    monkeypatch.chdir(project.root)
+    steps = list(read_ahead(find_worktree(), ["pytest"], "? app.py\0? data.csv\0? cut_sho"))
+    assert [step for step in steps if isinstance(step, str)] == ["app.py"]

@@ -1,6 +1,7 @@
 """`wv hook`. Hosts call it at every step, so it loads no argparse; and they take exit code 2 for a veto."""
 
 import gc
+import os
 import sys
 
 from wevibe_shell.errors import WvError
@@ -35,13 +36,15 @@ def hook(words: list[str]) -> int:
         log(f"hook {name}: {(why := explain(error))}")
         print(f"wv: {why}", file=sys.stderr)
         return 0 if name in HOSTS else 1
-    return 0
+    gc.collect()  # This closes the store.
+    os._exit(0)  # Python's own shutdown would take a tenth of an idle hook's time.
 
 
 def _answer(name: str, rest: list[str]) -> None:
+    """What is loaded before the store opens is frozen, so that the last search for cycles skips it."""
     if name in HOSTS:
         host = __import__(f"wevibe_shell.hosts.{name}", fromlist=["hook"])
-        _shorten_exit()
+        gc.freeze()
         host.hook(rest)
     elif rest or name not in WORDS:
         raise WvError(f"wv hook takes one word: {', '.join(WORDS)}")
@@ -52,10 +55,5 @@ def _answer(name: str, rest: list[str]) -> None:
     else:
         from wevibe_shell.hosts.commands import answer
 
-        _shorten_exit()
+        gc.freeze()
         answer(name)
-
-
-def _shorten_exit() -> None:
-    """Python's last search for cycles skips what is loaded now. Call it before the store opens, which that closes."""
-    gc.freeze()

@@ -1,8 +1,10 @@
-"""Loads and compiles, while a command runs, what reading its output will take. Nothing here is kept."""
+"""Loads, compiles and reads, while a command runs, what observing it will take. It only fills caches."""
 
 from collections.abc import Iterator
 from importlib import import_module
 
+from wevibe_shell.project.peek import Peek
+from wevibe_shell.project.root import Worktree
 from wevibe_shell.runners.registry import RUNNERS
 
 # For any run that is read; then for one that is red.
@@ -13,13 +15,16 @@ MESSAGE = "TypeError: 'NoneType' object has no attribute 'user_id'"
 DETAIL = f'app/users.py:5: in find\n    return cache_key(token=row.token, password="...")\nE   {MESSAGE}'
 
 
-def warm_up(argv: list[str], root: str, last_runner: str) -> Iterator[object]:
+def warm_up(argv: list[str], worktree: Worktree, last_runner: str, peek: Peek | None) -> Iterator[object]:
     """Yields after each step, the likeliest to be needed first. `last_runner` read the worktree's last red."""
     yield from _load(*READING)
-    yield _read_a_log(argv, root)
+    yield _read_a_log(argv, worktree.root)
     yield from _load(*_likely_runners(argv, last_runner))
     yield from _load(*RECALLING)
     yield from _examine_an_error()
+    from wevibe_shell.loop.reading_ahead import read_ahead
+
+    yield from read_ahead(worktree, argv, peek.status if peek else "")
 
 
 def _load(*modules: str) -> Iterator[object]:

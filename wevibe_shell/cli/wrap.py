@@ -156,7 +156,7 @@ class Observer:
     def _warm_up(self) -> "Iterator[object]":
         from wevibe_shell.cli.warm_up import warm_up
 
-        return warm_up(self.argv, self.worktree.root, self.last_runner)
+        return warm_up(self.argv, self.worktree, self.last_runner, self.peek)
 
     def _follow_cycles(self, pipe: int) -> "Popen[bytes] | None":
         """The command looks like a watcher."""
@@ -186,16 +186,18 @@ class Observer:
         from wevibe_shell.loop.parsed_run import ParsedRun
         from wevibe_shell.project.project import Project
         from wevibe_shell.sources.health import take_warning
-        from wevibe_shell.store.connection import connect
+        from wevibe_shell.store.connection import connect, put_off_checkpoints
         from wevibe_shell.store.runs import begin_run
 
-        db = connect()
+        self.db = db = connect()  # Kept, as dropping it would close it.
+        put_off_checkpoints(db)
         number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
         self.parsed = ParsedRun(Project(self.worktree), run, os.environ)  # Kept, as a long log is slow to free.
         observation = observe(db, self.session, self.parsed, number, peeked)
         warning = take_warning(db, self.session.id) if run.exit_code else ""
         tell(db, self.settings, run, observation, warning)
-        db.close()
+        if not self.parsed.failures:  # What an episode's end deleted is not left on the disk.
+            db.close()
 
 
 def _has_person() -> bool:

@@ -57,8 +57,7 @@ def _hold(agent: Agent) -> list[str]:
 def _before_model(agent: Agent, event: Table) -> None:
     if not turn.any_candidates():
         return
-    from wevibe_shell.gate.block import block_text
-    from wevibe_shell.store import sessions
+    from wevibe_shell.store import candidates, sessions
 
     messages: list[dict[str, str]] = event.table("llm_request").get("messages", [])
     first = messages[0] if messages else {"content": ""}
@@ -66,10 +65,15 @@ def _before_model(agent: Agent, event: Table) -> None:
     if sessions.task_of(agent.store, subagent.session.id):
         agent = subagent
     lines = _hold(agent)
+    if not candidates.accepted(agent.store, agent.session.id):
+        turn.reply("BeforeModel", lines)
+        return
+    from wevibe_shell.gate.block import block_text
+
     block = block_text(agent.store, agent.session.id)
     # The messages that are left out stay as they are.
     request = {"messages": [{**first, "content": f"{first['content']}\n\n{block}"}]}
-    turn.reply("BeforeModel", lines, llm_request=block and request)
+    turn.reply("BeforeModel", lines, llm_request=request)
 
 
 def _before_tool(agent: Agent, event: Table) -> None:

@@ -109,7 +109,7 @@ def _why_no_recall(survey: Survey, progress: Progress) -> str:
         return "the output did not show the error"
     if len(progress.new) < len(survey.failures):
         return "there was no edit or other change since the previous red"
-    return "it was the first red"
+    return "a first red is looked up, but asks nothing"
 
 
 def _has_recall(db: Database, parsed: ParsedRun, progress: Progress) -> bool:

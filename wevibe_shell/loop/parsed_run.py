@@ -153,7 +153,7 @@ def _redactions_in(failures: Sequence[Failure]) -> dict[str, str]:
 
 
 def _with_texts(failure: Failure, changed: Mapping[str, str]) -> Failure:
-    if changed.keys().isdisjoint((*failure, *failure.files)):
+    if not changed or changed.keys().isdisjoint((*failure, *failure.files)):
         return failure
     texts: dict[str, Any] = {name: changed[text] for name, text in failure._asdict().items() if text in changed}
     return failure._replace(**texts, files=tuple(changed.get(file, file) for file in failure.files))

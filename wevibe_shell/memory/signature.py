@@ -41,6 +41,7 @@ def _parsed(signature: Signature) -> ParsedError:
     return parse_error(ErrorText._make(signature[-len(ErrorText._fields) :]))
 
 
+@lru_cache(maxsize=500)  # so that the warm-up can derive them
 def signature_of(failure: Failure, key: str, own_names: frozenset[str] = frozenset()) -> Signature:
     """`failure` is already redacted. `own_names` are the project's top-level modules, packages and crates."""
     return derive(error_text_of(failure, own_names), key)

@@ -47,11 +47,14 @@ def _git_status(root: str, untracked: bool) -> Listing | None:
         "-uall" if untracked else "-uno",
     )
     output = git(root, "status", *options)
-    if output is None:
-        return None
+    return None if output is None else listing_in(os.fsdecode(output))
+
+
+def listing_in(status: str) -> Listing:
+    """Of git's status. A last record that was cut short is left out."""
     head = UNBORN
     bases: dict[str, str] = {}
-    for record in os.fsdecode(output).split("\0"):
+    for record in status.split("\0")[:-1]:
         if record.startswith("# branch.oid ") and "(initial)" not in record:
             head = record.rpartition(" ")[2]
         elif record.startswith("? ") and not is_generated(record[2:]):

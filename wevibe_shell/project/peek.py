@@ -35,6 +35,7 @@ def _is_kept(variable: str) -> bool:
 
 class Peek:
     def __init__(self) -> None:
+        self.status = ""  # what git printed, or its start; empty until git is done
         self._answer = UNKNOWN
         self._pid = 0
         self._reading = _thread.allocate_lock()
@@ -75,7 +76,8 @@ class Peek:
                 output = file.read(MAX_BYTES)
             pid, self._pid = self._pid, 0
             _, status = os.waitpid(pid, 0)
-            self._answer = commit_in(os.fsdecode(output), is_whole=status == 0 and len(output) < MAX_BYTES)
+            self.status = os.fsdecode(output)
+            self._answer = commit_in(self.status, is_whole=status == 0 and len(output) < MAX_BYTES)
         self._reading.release()
 
 

@@ -39,6 +39,7 @@ __all__ = [
     "is_secret_file",
     "is_secret_name",
     "redact",
+    "redact_ahead",
     "redact_argv",
     "redactions",
     "secret_kind",
@@ -48,19 +49,28 @@ __all__ = [
 _ABBREVIATED = r"(?<![\w+/=-])([\w+/=-]{8,80}+)\.\.\.([\w+/=-]{0,80}+)"
 # What the passes wait for, in lower case. Text with none of these and no known secret stays as it is.
 _HINTS = frozenset(("...", "private key", *SHAPE_HINTS, *CALL_HINTS, *NAME_HINTS))
+# By text: the secrets that were known, and the result.
+_done_ahead: dict[str, tuple[list[str], str]] = {}
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced. Lines are neither added nor removed."""
+    secrets, result = _done_ahead.get(text, (None, ""))
+    if secrets == known_secrets():
+        return result
     return without_known_words(_redact(text))
+
+
+def redact_ahead(text: str) -> None:
+    """Does the work now, for a later `redact` of this text."""
+    _done_ahead[text] = known_secrets(), redact(text)
 
 
 def redactions(texts: Collection[str]) -> dict[str, str]:
     """What `redact` makes of those texts that it changes. For many that are alike, this is much quicker."""
-    lowered = [lower_in_place(text) for text in texts]
-    sieve = Sieve("\n".join(lowered), ignored=DIGITS)
+    sieve = Sieve(lower_in_place("\n".join(texts)), ignored=DIGITS)
     hints = [hint for hint in (*_HINTS, *map(lower_in_place, known_secrets())) if sieve.may_hold(hint)]
-    suspects = [text for text, lower in zip(texts, lowered, strict=True) if any(map(lower.__contains__, hints))]
+    suspects = [text for text in texts if any(map(lower_in_place(text).__contains__, hints))] if hints else []
     redacted = {text: redact(text) for text in suspects}
     return {text: new for text, new in redacted.items() if new != text}
 

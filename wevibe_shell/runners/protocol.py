@@ -46,8 +46,8 @@ class Section(NamedTuple):
 
     def project_files(self, printed: Iterable[str]) -> tuple[str, ...]:
         """The project's own files among printed paths, each once, relative to the root."""
-        found = dict.fromkeys(self.path(path) for path in dict.fromkeys(printed))
-        return tuple(path for path in found if paths.is_project_file(path))[:FILES_LIMIT]
+        found = dict.fromkeys(map(self.path, printed))
+        return tuple(filter(paths.is_project_file, found))[:FILES_LIMIT]
 
     def arguments(self, *programs: str) -> tuple[str, ...] | None:
         """The words after the first of these programs, or None when a script hides the tool's command."""

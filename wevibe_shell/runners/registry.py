@@ -43,6 +43,8 @@ _RUSTC = (".rs:", "Cargo.toml:", "error[E", "could not compile", "    Finished "
 _MOCHA = (" passing (", "# pass ", '"passes": ', "during run:", "files found", "at Context.")
 _GCC = (" error: ", "\ncc ", "/cc ", "gcc ", "++ ", "\nclang", "/clang", "Building C")
 _ESLINT = (" problem (", " problems (", " problem\n", " problems\n", '[{"filePath":', "  error  ")
+_PLAYWRIGHT = ("\nRunning ", " › ", "Error: No tests found")
+_WEBPACK = ("ERROR in ", "ERROR[", " compiled with ", " compiled succ")
 _GO_TEST = ("ok  \t", "FAIL\t", '"Action":"output"')
 _LINKERS = ("ld returned", "linker command failed", "linking with `", "undefined reference to", "ld: symbol(s) not")
 _PYTHON_INSTALLS = ("ERROR: ", "× ", "  cause: ", "Caused by: ", "Successfully installed", " package")
@@ -58,7 +60,14 @@ RUNNERS = (
     Runner("mocha", "javascript.mocha", "tests", _MOCHA),
     Runner("node-test", "javascript.node_test", "tests", (" duration_ms ", "\nFailed tests:\n", "# Subtest: ")),
     Runner("bun", "javascript.bun", "tests", ("bun test v", "\nRan ", "(fail) ")),
-    Runner("playwright", "javascript.playwright", "tests", ("\nRunning ", " › ", "Error: No tests found"), ("playwright",), ("✘",)),
+    Runner(
+        "playwright",
+        "javascript.playwright",
+        "tests",
+        _PLAYWRIGHT,
+        ("playwright",),
+        ("✘",),
+    ),
     Runner("ava", "javascript.ava", "tests", ("✘ [fail]: ", "\n  ─\n"), ("ava",), ("✘",)),
     Runner("go", "go.test", "tests", _GO_TEST),
     Runner("ctest", "other.ctest", "tests", ("Test project /",)),
@@ -88,7 +97,13 @@ RUNNERS = (
         (",-[", "╭─["),
     ),
     Runner("eslint", "javascript.eslint", "diagnostics", _ESLINT, ("eslint",)),
-    Runner("webpack", "javascript.webpack", "diagnostics", ("ERROR in ", "ERROR[", " compiled with ", " compiled succ"), ("webpack",)),
+    Runner(
+        "webpack",
+        "javascript.webpack",
+        "diagnostics",
+        _WEBPACK,
+        ("webpack",),
+    ),
     Runner("go-build", "go.golangci", "diagnostics", (".go:", "0 issues."), ("golangci-lint",)),
     Runner("go-build", "go.build", "diagnostics", (".go:", *_GO_TEST)),
     Runner("python", "python.crash", "crash", ('  File "',)),

@@ -1,7 +1,6 @@
 """Splits a line of shell into simple commands. Every hook loads this file, so it imports little."""
 
 import re
-import shlex
 
 ASSIGNMENT = r"[A-Za-z_]\w*="
 MAX_LINE = 200_000
@@ -12,6 +11,7 @@ _TOKEN = re.compile(
     | (?P<word>(?:\$\([^()]*+\) | `[^`]*+` | '[^']*+' | "(?:\\.|[^"\\])*+" | \\. | [^\s'"`\\|;&()<>])++)""",
     re.VERBOSE | re.DOTALL,
 )
+_QUOTING = frozenset("'\"\\")
 _KEYWORDS = frozenset({"if", "for", "while", "until", "case", "function", "{", "!", "eval"})
 
 
@@ -31,8 +31,12 @@ class Simple:
 
 
 def unquote(word: str) -> str:
+    if _QUOTING.isdisjoint(word):
+        return word
+    import shlex
+
     try:
-        return "".join(shlex.split(word.replace("\\\n", ""))) if re.search(r"""['"\\]""", word) else word
+        return "".join(shlex.split(word.replace("\\\n", "")))
     except ValueError:
         return word
 

@@ -126,6 +126,11 @@ def _back_up(db: Database) -> None:
         return  # What was committed stands. The queue waits for the next process, and the doctor tells of it.
 
 
+def put_off_checkpoints(db: Database) -> None:
+    """Commits stay in the write-ahead log until a connection closes. The next run does that beside its command."""
+    db.execute("PRAGMA wal_autocheckpoint = 0")
+
+
 def empty_write_ahead_log(db: Database) -> bool:
     """It holds deleted text until then. False if another process is in the way."""
     return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()["busy"]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from sqlite3 import Row
 
@@ -145,6 +146,7 @@ def dump_failure(failure: Failure) -> str:
     return json.dumps(failure._asdict())
 
 
+@lru_cache(maxsize=10_000)  # so that the warm-up can read them
 def load_failure(text: str) -> Failure:
     fields = json.loads(text)
     fields["files"] = tuple(fields["files"])

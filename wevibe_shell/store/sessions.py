@@ -5,14 +5,17 @@ from _sqlite3 import Row
 
 from wevibe_shell.store.connection import Database
 
+FRESH_SECONDS = 3600  # A session's time is not renewed sooner, as each write waits for the disk.
+
 
 def join(db: Database, id: str, root: str, parent: str | None = None) -> None:
     """Note that a session is alive. It keeps the root that it, or its parent, first came with."""
     db.execute(
         "INSERT INTO sessions"
         " VALUES (:id, coalesce((SELECT root FROM sessions WHERE id = :parent), :root), :parent, :at)"
-        " ON CONFLICT (id) DO UPDATE SET at = excluded.at, parent = coalesce(excluded.parent, parent)",
-        {"id": id, "root": root, "parent": parent, "at": time.time()},
+        " ON CONFLICT (id) DO UPDATE SET at = excluded.at, parent = coalesce(excluded.parent, parent)"
+        " WHERE abs(excluded.at - at) > :fresh OR coalesce(excluded.parent, parent) IS NOT parent",
+        {"id": id, "root": root, "parent": parent, "at": time.time(), "fresh": FRESH_SECONDS},
     )
 
 

@@ -99,6 +99,7 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
     stopped = any("during collection" not in stop for stop in parts.stops)
     if totals is None or stopped or len(found) < red or (complaints and section.invocation.exit_code in (3, 4)):
         return reading
+    nodes = [_rooted(item.node, base) for item in found]
     finished = Finished(
         section,
         position,
@@ -107,13 +108,13 @@ def _read_run(run: Run, position: str, section: Section, chosen: Selection | Non
         ran,
         _file_counts(parts, found, totals, base),
         failing=frozenset(
-            unquoted(f"{_rooted(it.node, base)}\t{it.subtest}") if it.subtest else _rooted(it.node, base)
-            for it in found
+            unquoted(f"{node}\t{item.subtest}") if item.subtest else node
+            for node, item in zip(nodes, found, strict=True)
         ),
         failing_names=frozenset(item.node.partition("::")[2] for item in found if not item.subtest),
         unplaced=frozenset(item.node.partition("::")[2] for item in found if item.guessed),
         unloaded=frozenset(failure.identity for failure in failures if failure.name is None),
-        functions=frozenset(_rooted(item.node, base).partition("[")[0] for item in found),
+        functions=frozenset(node.partition("[")[0] for node in nodes),
     )
     return reading._replace(failures=[_counted(one, finished) for one in failures], unlisted=finished.verdict)
 
