@@ -14,6 +14,7 @@ NEW_TYPESCRIPT = '{"devDependencies": {"typescript": "«^4.9¦^5.0»"}}'
 STRICT_MYPY = "[mypy]\n«strict = True\n»"
 NO_WARNINGS = "«warnings.simplefilter('ignore')\n»"
 LONG_CUT = "«" + "    step = step + 1\n" * 10 + "¦»"
+LONG_REWRITE = "    «step = step + 1¦turn = turn + 2»\n" * 10
 TWO_CHECKS = "def test_a():\n    assert «cart.total == 30¦{}»\n«    assert cart.weight == 250\n¦»"
 
 
@@ -111,8 +112,8 @@ def edited_tests(count):
             "test-skipped",
         ),
         (
-            {"test_a.py": OLD_WAY, "net.py": f"def connect(«proxies, ¦»):\n    pass\n{LONG_CUT}"},
-            {"test_a.py": OLD_WAY, "net.py": f"def connect(proxies):\n    pass\n{LONG_CUT}"},
+            {"test_a.py": OLD_WAY, "net.py": f"def connect(«proxies, ¦»):\n    pass\n{LONG_REWRITE}"},
+            {"test_a.py": OLD_WAY, "net.py": f"def connect(proxies):\n    pass\n{LONG_REWRITE}"},
             "test-deleted",
         ),
         (
@@ -130,6 +131,23 @@ def edited_tests(count):
             {"test_a.py": "def test_a():\n    assert «f() == ['apple']¦'apple' in f()»\n"},
             "matcher-weakened",
         ),
+        ({"a.py": "def f(): ...«  # pragma: no cover»\n"}, {"a.py": "f()«  # pragma: no cover»\n"}, "check-suppressed"),
+        (
+            {"conftest.py": "«if OLD:\n    collect_ignore.append('test_a.py')\nrun(strict=False)\n»"},
+            {"conftest.py": "«collect_ignore = ['test_a.py']\n»"},
+            "settings-loosened",
+        ),
+        (
+            {"test_a.py": "def test_a():\n    assert «f() == 3¦is_whole(f(), 3) and same_as(f(), 3)»\n"},
+            {"test_a.py": "def test_a():\n    assert «f() == 3¦f().is_ok()»\n"},
+            "matcher-weakened",
+        ),
+        (
+            {"test_a.py": OLD_WAY, **{f"test_{n}.py": edited_tests(2) for n in range(4)}},
+            {"test_a.py": OLD_WAY, **{f"test_{n}.py": edited_tests(2) for n in range(3)}},
+            "test-deleted",
+        ),
+        ({"test_a.py": OLD_WAY, "net.py": LONG_CUT}, {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE}, "test-deleted"),
     ],
 )
 def test_an_excuse_goes_no_further_than_it_must(excused, reported, rule):

@@ -1,21 +1,21 @@
 """Suppressions that in real history mostly take nothing away. Pure. Capture takes none of these excuses."""
 
 import re
+from difflib import get_close_matches
 from functools import cached_property
 
 from wevibe_shell.file_kinds import is_test
 from wevibe_shell.silencing import FileChange, Silencing
-from wevibe_shell.silencing.inventory import WORD
-from wevibe_shell.silencing.languages import language_name
+from wevibe_shell.silencing.languages import language_name, python
 from wevibe_shell.silencing.loosening import EXCLUSIONS, SELECTED_RULES, STRICT_WHEN_TRUE, items_of, plain_key
-from wevibe_shell.silencing.losses import share
 from wevibe_shell.silencing.model import DIRECTIVE, EXCLUDED, STATUS_IGNORED, Suppression
 from wevibe_shell.silencing.settings import Setting, read_settings
 from wevibe_shell.silencing.settings_files import format_of
 from wevibe_shell.silencing.tools import TOOLS, tool_of_setting
 
 KEYS_OF_A_WHOLE_SETUP = 4
-SAME_CODE_SHARE = 0.6
+SAME_CODE_LIKENESS = 0.7
+MAX_COMPARED = 100
 DEFAULT_RULES = {"E", "F"}
 STRICT_VALUES = ("error", "warn", "deny", "2")
 NOT_OWN_CODE = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|_?vendor|third_party)/")
@@ -48,6 +48,10 @@ class ExcusedSuppressions:
     def _excuses_setting(self, suppression: Suppression) -> bool:
         """An exception takes nothing away where the same change brings the check, or lifts other exceptions."""
         setup = self._setup("pytest" if suppression.tool == "warnings" else suppression.tool)
+        if _is_conftest_code(suppression, self.edits[suppression.path]):
+            return True
+        if suppression.subject == "removed" and setup.is_strict_about(suppression.name):
+            return True  # It moved from one section to another.
         if suppression.tool == "retries" or setup.was_strict_about(suppression.name):
             return False
         if suppression.kind == EXCLUDED and self._came_from_another_file(suppression):
@@ -57,12 +61,11 @@ class ExcusedSuppressions:
 
     def _followed_its_code(self, directive: Suppression) -> bool:
         """Much the same code had one before it was moved, or wrapped anew."""
-        words = tuple(WORD.findall(directive.subject))
-        for old in self._lifted.get(directive.tool, ()):
-            same_rules = not old.rules or set(directive.rules) <= set(old.rules)
-            if same_rules and share(words, set(WORD.findall(old.subject))) >= SAME_CODE_SHARE:
-                return True
-        return False
+        lifted = self._lifted.get(directive.tool, [])
+        subjects = [old.subject for old in lifted if not old.rules or set(directive.rules) <= set(old.rules)]
+        if directive.subject and any(directive.subject in subject for subject in subjects):
+            return True
+        return bool(get_close_matches(directive.subject[:200], subjects[:MAX_COMPARED], 1, SAME_CODE_LIKENESS))
 
     def _came_from_another_file(self, exclusion: Suppression) -> bool:
         """As when a project changes its linter, and takes the list of excluded files along."""
@@ -113,22 +116,36 @@ class Setup:
         earlier = [it for it in self.before if it.keys[-1] == name]
         return name == "coverage floor" or any(it.value in STRICT_VALUES or _is_strict_switch(it) for it in earlier)
 
+    def is_strict_about(self, name: str) -> bool:
+        return any(it.keys[-1] == name and _is_strict_switch(it) for it in self.after)
+
     def newly_selects(self, rule: str) -> bool:
         had = _selected_rules(self.before) or DEFAULT_RULES
         return _selects(_selected_rules(self.after), rule) and not _selects(had, rule)
 
 
 def _guards_nothing(directive: Suppression, edit: FileChange) -> bool:
-    """A test may assert that a call does not compile, and only in a test is a warning a check."""
+    """A test may assert that a call does not compile, only in a test is a warning a check, and a stub never runs."""
     if directive.name == "@ts-expect-error":
         return (is_test(edit.path) and _is_on_new_code(directive, edit)) or bool(TYPE_TEST.search(edit.path))
     if directive.tool == "warnings":
-        return not is_test(edit.path) and not edit.path.endswith("conftest.py")
-    return directive.tool == "coverage" and is_test(edit.path)
+        return not python.TEST_PATH.search(edit.path)
+    if directive.tool == "coverage":
+        return is_test(edit.path) or directive.subject.endswith("...")
+    return directive.rules == ("format",)
+
+
+def _is_conftest_code(suppression: Suppression, edit: FileChange) -> bool:
+    """Only a file that is left out whatever happens is a setting there. The rest is code, or a conditional skip."""
+    if not edit.path.endswith("conftest.py"):
+        return False
+    line = edit.after.split("\n")[suppression.line - 1]
+    is_conditional = line[:1].isspace() and "collect_ignore" in line
+    return suppression.kind != EXCLUDED or is_conditional or not re.search(r"[./*]", suppression.subject)
 
 
 def _is_on_new_code(directive: Suppression, edit: FileChange) -> bool:
-    return directive.subject not in "".join(edit.before.split())
+    return directive.old_lines == frozenset() or directive.subject not in "".join(edit.before.split())
 
 
 def _settings_of(tool: str, path: str, text: str) -> list[Setting]:

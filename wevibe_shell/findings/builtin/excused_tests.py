@@ -17,6 +17,8 @@ from wevibe_shell.silencing.pairing import Pairing
 
 REWORKED_TESTS = 3
 REPLACED_TESTS = 2
+TESTS_OF_A_REWORKED_SUITE = 8
+WORDS_OF_A_SHRINKAGE = 10
 TAKEN_OVER_SHARE = 0.7
 # A change that takes this many words out of the product is more than a slip. A word goes with them if it lost this
 # share of its uses.
@@ -47,7 +49,7 @@ class ExcusedTests:
         """Its behaviour was cut from the product, or its file was reworked, or other test code took it over."""
         if self._names_what_was_cut(test.words) or test.path in self._files_cut_with_their_code:
             return True
-        if test.path in self._reworked_files:
+        if test.path in self._reworked_files or self._is_housekeeping:
             return True
         if any(share(test.words, has) >= ABSORBED_SHARE for _, has in self.comparison.losses.written[test.path]):
             return True
@@ -57,7 +59,9 @@ class ExcusedTests:
         """The test was rewritten, or what it checked was cut from the product."""
         old = self.predecessors[test]
         gained = Counter(test.words) - Counter(old.words)
-        if gained.keys() - FILLER or _matchers(test) - _matchers(old) or test.path in self._reworked_files:
+        if gained.keys() - FILLER or _claims(test) - _claims(old) or test.name != old.name:
+            return True
+        if test.path in self._reworked_files or self._is_housekeeping:
             return True
         if _setup(old) - _setup(test) and self._cut_words:
             return True
@@ -70,14 +74,26 @@ class ExcusedTests:
             return True
         if test.path in self._reworked_files or assertion.code.endswith((" is True", " is False")):
             return True
-        if not self.comparison.after.helper_names.isdisjoint(WORD.findall(assertion.code)[:1]):
-            return True
         new_words = [word for word in set(assertion.words) - set(old.words) if not LOOSE_WORD.fullmatch(word)]
+        for call in _calls(assertion).difference(*map(_calls, old.assertions)):
+            if call in self.comparison.after.helper_names or (call in new_words and "_" in call):
+                return True  # A helper of the project's own may compare as strictly.
         compared_types = any("type(" in it.code for it in old.assertions)
         return len(new_words) > 1 or (compared_types and "isinstance" in assertion.words)
 
     def _names_what_was_cut(self, words: tuple[str, ...]) -> bool:
         return not self._cut_words.isdisjoint(words)
+
+    @cached_property
+    def _is_housekeeping(self) -> bool:
+        """The product shrank, or many tests were reworked or replaced. What is lost then was mostly meant to go."""
+        before, after = self.comparison.before, self.comparison.after
+        if before.product_words.total() - after.product_words.total() >= WORDS_OF_A_SHRINKAGE:
+            return True
+        pairing = self.comparison.losses.pairing
+        edited = sum(1 for old, new in pairing.pairs if _was_reworked(old, new))
+        replaced = min(len(pairing.gone), len(pairing.new))
+        return edited + replaced >= TESTS_OF_A_REWORKED_SUITE
 
     @cached_property
     def _cut_words(self) -> set[str]:
@@ -114,10 +130,14 @@ class ExcusedTests:
 
 def _reworked_files(pairing: Pairing) -> set[str]:
     """Edits to assertions alone do not count, or silencing three tests would excuse itself."""
-    edited = Counter(new.path for old, new in pairing.pairs if _setup(new) - _setup(old))
+    edited = Counter(new.path for old, new in pairing.pairs if _was_reworked(old, new))
     replaced = Counter(test.path for test in pairing.gone) & Counter(test.path for test in pairing.new)
     paths = {path for path, count in edited.items() if count >= REWORKED_TESTS}
     return paths | {path for path, count in replaced.items() if count >= REPLACED_TESTS}
+
+
+def _was_reworked(old: Test, new: Test) -> bool:
+    return old.words != new.words and bool(_setup(new) - _setup(old))
 
 
 def _setup(test: Test) -> set[str]:
@@ -126,6 +146,10 @@ def _setup(test: Test) -> set[str]:
     return set(Counter(test.words) - asserted) - FILLER
 
 
-def _matchers(test: Test) -> set[str]:
-    """What its assertions call. A new one may be a helper that took several of them over."""
-    return {name for it in test.assertions for name in re.findall(r"(\w+)!?\(", it.code)}
+def _claims(test: Test) -> set[tuple[str, ...]]:
+    """Its assertions, however they are wrapped or quoted. A new one may stand for several old ones."""
+    return {tuple(WORD.findall(it.text)) for it in test.assertions}
+
+
+def _calls(assertion: Assertion) -> set[str]:
+    return set(re.findall(r"(\w+)\(", assertion.code))
