@@ -42,3 +42,12 @@ def test_a_run_that_asks_nobody_loads_only_the_standard_library(world, recalls):
         "tomlkit",
     }
     assert "wevibe_shell" in packages and not packages & installed
+
+
+@pytest.mark.parametrize("command", ["status", "why", "stats", "search naive", "memory list", "memory export out"])
+def test_a_subcommand_that_prints_plain_text_loads_no_layout_and_no_parser(project, command):
+    project.green("remember", "Avoid naive datetimes.")
+    project.red("sh", "-c", "echo 'Error: no such table: users'; exit 1")
+    loaded = loaded_by(project, *command.split())
+    assert "wevibe_shell.store.memories" in loaded
+    assert not loaded & {"rich", "questionary", "wevibe_shell.runners.reading"}

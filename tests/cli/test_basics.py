@@ -1,8 +1,13 @@
 """`wv init`, help, and bad input."""
 
+import argparse
+
 import pytest
 
 from wevibe_shell import __version__
+from wevibe_shell.cli.dispatch import build_parser
+from wevibe_shell.gate.decide import RESULTS
+from wevibe_shell.main import SUBCOMMANDS
 
 
 def test_help_and_version(project):
@@ -69,3 +74,25 @@ def test_settings_saved_on_windows_are_read(world, project):
     project.green("true")
     world.configure("inject_char_budget = 'lots'")
     assert "config.toml: inject_char_budget must be a whole number" in project.red("status").stderr
+
+
+def test_every_action_describes_itself():
+    parsers = [build_parser(SUBCOMMANDS, list(SUBCOMMANDS))]
+    for parser in parsers:
+        assert parser.description, parser.prog
+        for action in parser._actions:
+            if isinstance(action, argparse._SubParsersAction):
+                parsers += action.choices.values()
+    assert "wv memory forget" in [parser.prog for parser in parsers]
+
+
+@pytest.mark.parametrize("result", RESULTS)
+def test_the_line_after_a_decision_fits_80_columns(result):
+    assert len("wv: " + RESULTS[result].format(memory="repo:0123456789abcdef", budget=100_000)) <= 80
+
+
+def test_a_table_is_folded_only_on_a_terminal_that_is_too_narrow(project):
+    project.write({"red.log": "OSError: " + "no such table " * 9})
+    assert len(project.green("parse", "red.log", "--exit-code", "1").stdout.splitlines()) == 2
+    lines = project.terminal("parse", "red.log", "--exit-code", "1", columns=80).finish().splitlines()
+    assert len(lines) > 2 and max(map(len, lines)) <= 80

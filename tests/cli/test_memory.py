@@ -113,10 +113,10 @@ def test_an_edited_section_replaces_its_memory(project):
     (old,) = (memory for memory in project.memories() if "Old advice" in memory["text"])
     project.replace("a.md", "Old", "New")
     project.replace("a.md", "Two", "Three")
-    assert project.json("memory", "import", "a.md") == {"added": 1, "updated": 1, "unchanged": 1}
+    assert project.json("memory", "import", "a.md") == {"added": 0, "updated": 2, "unchanged": 1}
     assert project.json("memory", "import", "a.md") == {"added": 0, "updated": 0, "unchanged": 3}
     bodies = {memory["text"].splitlines()[-1]: memory["id"] for memory in project.memories()}
-    assert bodies.keys() == {"New advice.", "One.", "Two.", "Three.", "Of another page."}
+    assert bodies.keys() == {"New advice.", "One.", "Three.", "Of another page."}
     assert bodies["New advice."] == old["id"]
 
 
@@ -221,7 +221,8 @@ def test_share_and_forget_take_several_ids_or_none(project):
     assert "Lesson a." in screen and "Lesson b." in screen
     assert sorted(path.name for path in project.root.glob(".wevibe/memories/*")) == ["a.toml", "b.toml"]
     assert "no memory has the id 'z'" in project.red("memory", "forget", "a", "z").stderr
-    assert project.green("memory", "forget", "a", "c", "a").stdout == "Forgot a.\nForgot c.\n"
+    first, copy, second = project.green("memory", "forget", "a", "c", "a").stdout.splitlines()
+    assert (first, second) == ("Forgot a.", "Forgot c.") and "a.toml" in copy
     assert [memory["id"] for memory in project.memories()] == ["b"]
 
 

@@ -9,6 +9,7 @@ import pytest
 from tests.hosts.hooks import Host
 from tests.hosts.test_hook import marked
 from wevibe_shell.cli.why_screen import Cause, Screen
+from wevibe_shell.memory.model import Memory
 from wevibe_shell.rules.facts import Failing
 from wevibe_shell.rules.model import Moment
 from wevibe_shell.rules.series import Sighting
@@ -87,7 +88,7 @@ def test_any_run_fits_a_screen(causes, tests):
     dates = [Sighting("there", Moment(day * 86400, "a" * 40), 0, failure) for day in range(tests)]
     cause = Cause(failure.message, [RedMatch("id", 0.9, [])] * 5, [Failing("k", failure, date) for date in dates])
     red = LastRed(0, "k", failure, "", "", None, "pytest " * 99, [], [], 1, "")
-    lines = Screen("here", red, Moment(0, "a" * 40), {"id": "gist " * 99}).overview([cause] * causes)
+    lines = Screen("here", red, Moment(0, "a" * 40), {"id": Memory("id", "gist " * 99)}).overview([cause] * causes)
     assert len(lines) < 24 and all(len(line) <= 80 and line.isprintable() for line in lines)
     shown = sum(line.startswith("Error:") for line in lines)
     assert shown == causes or lines[-3].startswith(f"And {causes - shown} more error")

@@ -31,7 +31,7 @@ def test_a_first_red_gives_an_agent_ids_and_a_person_the_way_to_the_gate(world):
     record = project.json("memory", "show", memory["id"])
     assert (record["worked"], record["unobserved"]) == (0, 1)
     project.green("memory", "forget", memory["id"])
-    assert project.json("why")["causes"][0]["matches"] == []
+    assert project.json("why")["causes"] == []  # The mended red went with it.
 
 
 def test_a_later_error_of_the_episode_gets_a_hint_unless_hints_are_off(world):

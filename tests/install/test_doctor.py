@@ -56,6 +56,22 @@ def test_a_new_home_is_told_what_to_do_and_left_alone(world, project):
     assert troubles(project) == {}
 
 
+def test_the_cure_for_no_install_can_be_pasted(project):
+    follow(project, troubles(project)["installs"])
+    assert "installs" not in troubles(project)
+
+
+def test_a_private_folder_guards_its_files_but_not_what_it_links_to(world, project):
+    project.green("status")
+    world.configure("")
+    (world.state / "config.toml").chmod(0o644)
+    assert "permissions" not in troubles(project)
+    (world.state / "config.toml").rename(world.home / "wv.toml")
+    (world.state / "config.toml").symlink_to(world.home / "wv.toml")
+    follow(project, troubles(project)["permissions"])
+    assert "permissions" not in troubles(project)
+
+
 def test_it_works_when_everything_is_broken(world, project):
     set_up(project)
     world.configure(f'inject_char_buget = 1\n"{SECRET}" = 1\n[shell]\ntool = []')

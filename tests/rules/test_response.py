@@ -98,4 +98,4 @@ def test_a_change_that_resembles_the_fix(memory, change, expected):
     ],
 )
 def test_the_gist_is_of_the_fix(fix, gist):
-    assert gist_of(Memory("id", f"Error: E\nIn: test\nFix:\n{fix}", fix="digest")) == gist
+    assert gist_of(Memory("id", f"Error: E\nIn: test\nFix:\n{fix}", fix="digest")).fix == gist

@@ -1,6 +1,7 @@
 """A team's PostgreSQL, on a real server."""
 
 import json
+import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -117,6 +118,23 @@ def test_a_team_lists_what_is_shared_and_takes_it_back(world, teammate, project,
     project.terminal("memory", "edit", ids[0], env={"EDITOR": "echo Reworded. >"}).finish()
     assert LESSON in take_back(project, ids[0])
     assert rows(url, "SELECT id FROM wv_memories") == [("bad",)] and other.json("search", WORDS)["matches"] == []
+
+
+def test_forget_says_how_to_take_the_shared_copy_back(world, project, url):
+    shared, unshared, last = (project.json("remember", text)["id"] for text in (LESSON, "Mine.", "Last."))
+    share(project, shared, "--to", "postgres")
+    said = world.project("other").green("memory", "forget", unshared, shared).stdout
+    [copy] = re.findall(r"`wv memory unshare (\S+)`", said)
+    assert LESSON in take_back(project, copy) and rows(url, "SELECT 1 FROM wv_memories") == []
+    use(world, f"postgresql://wv@127.0.0.1:{free_port()}/down")
+    assert "could not look" in project.green("memory", "forget", last).stdout and project.memories() == []
+
+
+def test_a_refusal_to_use_postgres_names_its_cure(world, project):
+    listing = ("memory", "list", "--source", "postgres")
+    assert f"under [postgres] in {world.state}/config.toml" in project.red(*listing).stderr
+    use(world, "postgresql://127.0.0.1/unused")
+    assert f"add it in {world.state}/config.toml" in project.red(*listing).stderr
 
 
 def test_a_share_that_waits_in_the_outbox_is_taken_back(world, project, url, wv):
@@ -243,7 +261,7 @@ def test_no_fault_quotes_the_url(world, project, server, wv, rest, cause):
 def test_without_the_driver_the_cure_is_named(url, wv, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     monkeypatch.delitem(sys.modules, "wevibe_shell.sources.postgres.connection")
-    assert wv.search() == [] and "install wevibe-shell[postgres]" in wv.warning
+    assert wv.search() == [] and "`pipx install --force '.[postgres]'`" in wv.warning
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def test_a_summary_is_stored_once_with_its_metadata_and_found_again(world, proje
     assert text == project.memories()[0]["text"] and added["user_id"] == project.git("rev-parse", "HEAD").strip()
     assert json.loads(metadata).items() >= {"agent": "test/explore", "issue": "412"}.items()
     assert [(offer.source, offer.notes) for offer in wv.search(TASK)] == [("local", ("also in remory",))]
-    project.green("memory", "forget", id)
+    assert "Remory" in project.green("memory", "forget", id).stdout
     assert [(offer.source, offer.match.memory.text) for offer in wv.search(TASK)] == [("remory", text)]
 
 

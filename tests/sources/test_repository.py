@@ -173,3 +173,38 @@ def test_many_files_are_indexed_over_several_searches_and_too_many_are_refused(w
     world.configure(PATIENT)
     monkeypatch.setattr(repository, "MAX_FILES", 49)
     assert wv.search() == [] and "over 49 files" in wv.warning
+
+
+def test_forget_and_edit_name_the_file_that_holds_a_memory(world, project):
+    project.write({f"{FOLDER}/kafka.toml": FILE})
+    [id] = [memory["id"] for memory in project.json("memory", "list")["memories"]]
+    assert f"{id} is the file {FOLDER}/kafka.toml; delete" in project.red("memory", "forget", id).stderr
+    assert f"{id} is the file {FOLDER}/kafka.toml; edit" in project.terminal("memory", "edit", id).finish()
+    (project.root / FOLDER / "kafka.toml").unlink()
+    assert world.project("other").green("memory", "forget", id).stdout == f"Forgot {id}.\n"
+    assert world.files_holding("kafka") == []
+
+
+def test_edit_and_forget_say_that_a_shared_file_remains(world, project):
+    id = project.json("remember", LESSON)["id"]
+    share(project, id)
+    edited = project.terminal("memory", "edit", id, env={"EDITOR": "echo Reworded. >"}).finish()
+    assert f"A copy remains in {FOLDER}/{id}.toml" in edited
+    forgotten = world.project("other").green("memory", "forget", id).stdout
+    assert f"A copy remains in {project.root}/{FOLDER}/{id}.toml" in forgotten
+
+
+def test_what_is_to_be_shared_is_on_the_screen_with_the_question(world):
+    project, id = learned(world, "acme/billing")
+    screen = project.terminal("memory", "share", id, columns=80).expect(SHARE).screen
+    assert f"Error: TypeError: {story.ERROR}" in "".join(screen.splitlines()[-24:])
+
+
+def test_a_fresh_clone_is_asked_to_trust_what_the_team_shared(project):
+    project.write({f"{FOLDER}/kafka.toml": FILE})
+    screen = project.terminal("memory", "trust", columns=80).answer("trust").finish()
+    assert LESSON in screen and "wv memory untrust repo:" in screen.splitlines()[-1]
+    [listed] = project.json("memory", "list")["memories"]
+    assert listed["trusted"] and "no memory left to trust" in project.terminal("memory", "trust").finish()
+    project.replace(f"{FOLDER}/kafka.toml", "Rotate", "Reset")
+    assert "Reset the kafka" in project.terminal("memory", "trust", listed["id"]).answer("deny").finish()

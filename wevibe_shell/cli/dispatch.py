@@ -1,6 +1,7 @@
 """Parses a subcommand's arguments, runs it, and turns any fault into one line."""
 
 import argparse
+import gc
 import importlib
 import os
 import signal
@@ -11,6 +12,7 @@ from wevibe_shell import __version__
 from wevibe_shell.error_messages import explain
 from wevibe_shell.text import one_line
 
+OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Imports make many that last, and looking through them is wasted.
 USAGE = """wv [--pty] [--] CMD...
        wv SUBCOMMAND [-h] ..."""
 DESCRIPTION = """Run a build or test command, remember what fixes it, and offer that fix when
@@ -40,7 +42,9 @@ def build_parser(subcommands: dict[str, str], loaded: list[str]) -> Parser:
 
 
 def dispatch(words: list[str], subcommands: dict[str, str]) -> int:
-    parser = build_parser(subcommands, words[:1])
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    named = {name: summary for name, summary in subcommands.items() if name in words[:1]}
+    parser = build_parser(named or subcommands, list(named))
     arguments = parser.parse_args(words)
     if "run" not in arguments:
         if words:

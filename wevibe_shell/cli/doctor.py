@@ -9,9 +9,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from rich.cells import cell_len
-
 from wevibe_shell.checks import Check, broken, warning
+from wevibe_shell.cli.columns import width_of
 from wevibe_shell.cli.common import Context, add_json, print_json
 from wevibe_shell.cli.targets import TARGETS, load_target
 from wevibe_shell.error_messages import explain
@@ -70,13 +69,13 @@ def _wrapped(start: str, text: str, width: int | None) -> list[str]:
         return [start + text]
     first, *words = re.findall(r"(?:`[^`]*`|\S)+", text) or [""]
     lines = [start + first]
-    if cell_len(lines[0]) > width:
+    if width_of(lines[0]) > width:
         lines, words = [start.rstrip()], [first, *words]
     for word in words:
-        if cell_len(f"{lines[-1]} {word}") <= width:
+        if width_of(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:
-            spare = max(0, width - cell_len(word))
+            spare = max(0, width - width_of(word))
             lines.append(INDENT[:spare] + word)
     return lines
 
@@ -115,7 +114,9 @@ def checks_of(module: str) -> Iterator[Check]:
 def check_installs() -> Iterator[Check]:
     receipts = [read_receipt(path) for name in TARGETS for path in receipt_paths(name)]
     if not receipts:
-        yield warning("installs", "wv is set up in no shell or host", f"run `wv install {'|'.join(TARGETS)}`")
+        first, *hosts = TARGETS
+        cure = f"run `wv install {first}`, or name a host instead: {', '.join(hosts)}"
+        yield warning("installs", "wv is set up in no shell or host", cure)
     for receipt in receipts:
         yield from guarded(receipt.target, partial(check_install, receipt, load_target(receipt.target)))
     if shimmed := next((receipt for receipt in receipts if load_target(receipt.target).USES_SHIMS), None):

@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
         ("list", list_findings, "list the findings of the last review, resolved ones too"),
         ("resolve", resolve, "accept or dismiss a finding, with a reason"),
     ):
-        actions.add_parser(name, help=summary).set_defaults(run=run)
+        actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.").set_defaults(run=run)
     checking = actions.choices["check"]
     add_json(checking)
     checking.add_argument("--fail", action="store_true", help="exit with 1 on an open finding, 3 if incomplete")

@@ -7,19 +7,21 @@ import tempfile
 from argparse import ArgumentParser, Namespace
 
 from wevibe_shell.cli import memory_files, memory_list, memory_share, memory_trust
-from wevibe_shell.cli.common import Context, add_json, print_json, require_person
+from wevibe_shell.cli.common import Context, actions_of, add_json, print_json, require_person
+from wevibe_shell.cli.memory_copies import Copies, shown_path
 from wevibe_shell.cli.memory_list import as_json, standing_of
+from wevibe_shell.cli.memory_lookup import find_memory
 from wevibe_shell.cli.remember import lesson_from
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.decide import unblock
 from wevibe_shell.gate.dialog import describe_record
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import erase, reword, shown_text
-from wevibe_shell.memory.importing import redacted_memory
 from wevibe_shell.memory.model import Memory
+from wevibe_shell.memory.redacted_memory import redacted_memory
 from wevibe_shell.paths import remove, state_folder
 from wevibe_shell.project.session import person_present, why_no_person
-from wevibe_shell.sources.offered import find_anywhere
+from wevibe_shell.sources import repository
 from wevibe_shell.sources.shared import Listed
 from wevibe_shell.sources.source import LOCAL
 from wevibe_shell.store.backup import ask_for_compaction
@@ -31,28 +33,29 @@ from wevibe_shell.text import one_line, visible
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-    memory_list.configure(actions.add_parser)
+    add_action = actions_of(parser)
+    memory_list.configure(add_action)
     for name, run, summary in (
         ("show", show, "show a memory, where it came from and how it has fared"),
         ("edit", edit, "change a memory's text in $EDITOR"),
-        ("unblock", unblock_memory, "let a blocked memory be offered again"),
+        ("unblock", unblock_memory, "let a blocked or retired memory be offered again"),
     ):
-        action = actions.add_parser(name, help=summary)
+        action = add_action(name, summary)
         action.add_argument("id", metavar="ID", help="an id, or the start of one")
         action.set_defaults(run=run)
-    forgetting = actions.add_parser("forget", help="delete memories from the store, the queue and every block")
+        if run is show:
+            add_json(action)
+    forgetting = add_action("forget", "delete memories from this machine, and say where copies remain")
     forgetting.add_argument("ids", metavar="ID", nargs="+", help="an id, or the start of one")
     forgetting.set_defaults(run=forget)
-    add_json(actions.choices["show"])
-    memory_trust.configure(actions.add_parser)
-    memory_files.configure(actions.add_parser)
-    memory_share.configure(actions.add_parser)
+    memory_trust.configure(add_action)
+    memory_files.configure(add_action)
+    memory_share.configure(add_action)
 
 
 def show(arguments: Namespace) -> None:
     context = Context()
-    stored, source = find_anywhere(context.db, arguments.id)
+    stored, source = find_memory(context, arguments.id)
     memory, blocked = redacted_memory(stored), blocked_ids(context.db)
     if arguments.json:
         return print_json(as_json(context, Listed(memory, source), blocked, person_present()))
@@ -85,7 +88,10 @@ def show(arguments: Namespace) -> None:
 def edit(arguments: Namespace) -> None:
     require_person("wv memory edit")
     context = Context()
-    memory = context.store.find(arguments.id)
+    memory, source = find_memory(context, arguments.id)
+    _refuse_if_a_file(context, memory, "edit that")
+    if source != LOCAL:
+        raise WvError(f"{memory.id} is from {source}, and only your own memories can be edited")
     descriptor, draft = tempfile.mkstemp(".md", dir=state_folder("drafts"))
     with open(descriptor, "w", encoding="utf-8") as file:
         file.write(memory.text + "\n")
@@ -107,23 +113,39 @@ def edit(arguments: Namespace) -> None:
         context.store.index.purge()
         ask_for_compaction(context.db)
     remove(draft)
-    if text != memory.text:
-        _wipe_traces(context, [memory.id])
-    print(f"Saved {memory.id}." if text != memory.text else "Nothing changed.")
+    if text == memory.text:
+        print("Nothing changed.")
+        return
+    _wipe_traces(context, [memory.id])
+    print(f"Saved {memory.id}.")
+    Copies(context).tell_of(memory, LOCAL)
 
 
 def forget(arguments: Namespace) -> None:
     context = Context()
-    found = [find_anywhere(context.db, id) for id in arguments.ids]
-    sources = {memory.id: source for memory, source in found}
+    named = [find_memory(context, id) for id in arguments.ids]
+    found = {memory.id: (memory, source) for memory, source in named}
+    for memory, _ in found.values():
+        _refuse_if_a_file(context, memory, "delete that first")
     with transaction(context.db):
-        for memory, _ in found:
+        for memory, source in found.values():
             erase(context.db, memory.id)
             erase_past_failures(context.db, memory)
-        context.store.forget(*sources)
-    _wipe_traces(context, list(sources))
-    for id, source in sources.items():
-        print(f"Forgot {id}." + ("" if source == LOCAL else f" Its source, {source}, still holds it."))
+            if source == repository.NAME:
+                repository.drop_from_indexes(context.db, memory.id)
+        context.store.forget(*found)
+    _wipe_traces(context, list(found))
+    copies = Copies(context)
+    for memory, source in found.values():
+        print(f"Forgot {memory.id}.", flush=True)
+        copies.tell_of(memory, source)
+
+
+def _refuse_if_a_file(context: Context, memory: Memory, cure: str) -> None:
+    """The next search would read it from there again."""
+    paths = repository.files_holding(context.db, memory.id)
+    if paths:
+        raise WvError(f"{memory.id} is the file {' and '.join(map(shown_path, paths))}; {cure}")
 
 
 def _wipe_traces(context: Context, ids: list[str]) -> None:
@@ -142,7 +164,3 @@ def unblock_memory(arguments: Namespace) -> None:
         raise WvError(f"{problem} with {arguments.id!r}; `wv memory list` shows the ids")
     unblock(context.db, found[0])
     print(f"Unblocked {one_line(found[0])}.")
-
-
-def gist(memory: Memory) -> str:
-    return one_line(memory.text.strip().partition("\n")[0], 80)

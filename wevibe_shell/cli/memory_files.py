@@ -5,30 +5,30 @@ import math
 import os
 import sys
 import tempfile
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Iterator
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import IO, TypeVar
 
-from rich.console import Console
-from rich.progress import track
-
-from wevibe_shell.cli.common import Context, add_json, print_json
+from wevibe_shell.cli.common import AddAction, Context, add_json, print_json, print_wrapped
 from wevibe_shell.errors import WvError
+from wevibe_shell.gate.decide import retire
 from wevibe_shell.gate.queue import reword
 from wevibe_shell.gate.trust import end_all_trust
-from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown, redacted_memory
+from wevibe_shell.memory.importing import MAX_LINE, read_jsonl, read_markdown
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.memory.records import to_record
-from wevibe_shell.memory.revisions import revised
+from wevibe_shell.memory.redacted_memory import redacted_memories
+from wevibe_shell.memory.revisions import Revision, revised
 from wevibe_shell.paths import state_folder, write_atomically
 from wevibe_shell.project.origin import origin_of
 from wevibe_shell.project.session import person_present
+from wevibe_shell.store import retired
 from wevibe_shell.store.connection import transaction
 from wevibe_shell.store.salvage import finish_restore
 from wevibe_shell.store.staging import Staging
-from wevibe_shell.text import count_of, visible
+from wevibe_shell.text import count_of, digest, visible
 
 T = TypeVar("T")
 
@@ -39,12 +39,12 @@ CHUNK_BYTES = 1 << 18
 TOO_MANY_LINES = f"over {MAX_LINES:,} lines; split the file"
 
 
-def configure(add_action: Callable[..., ArgumentParser]) -> None:
-    reading = add_action("import", help="add the memories of a JSON Lines file, or the sections of a Markdown page")
+def configure(add_action: AddAction) -> None:
+    reading = add_action("import", "add the memories of a JSON Lines file, or the sections of a Markdown page")
     reading.add_argument("file", metavar="FILE", help="*.md is read as Markdown; - is stdin")
     add_json(reading)
     reading.set_defaults(run=import_memories)
-    writing = add_action("export", help="write all memories as JSON Lines")
+    writing = add_action("export", "write all memories as JSON Lines")
     writing.add_argument("file", metavar="FILE", help="- is stdout, for a person only")
     writing.set_defaults(run=export_memories)
 
@@ -53,17 +53,23 @@ def import_memories(arguments: Namespace) -> None:
     context = Context()
     with closing(Staging()) as staging:
         try:
-            total = _stage(context, arguments.file, staging)
+            total, page = _stage(context, arguments.file, staging)
         except UnicodeDecodeError:
             raise WvError(f"{arguments.file} is not UTF-8; save it as UTF-8 (nothing was imported)") from None
         except WvError as error:
             raise WvError(f"{arguments.file}: {error} (nothing was imported)") from None
         added, updated = _store(context, staging)
+    retired_ids = _follow_page(context, page) if page else []
     counts = {"added": added, "updated": updated, "unchanged": total - added - updated}
     if arguments.json:
-        print_json(counts)
-    else:
-        print(", ".join(f"{number:,} {what}" for what, number in counts.items()))
+        print_json({**counts, "retired": retired_ids} if retired_ids else counts)
+        return
+    print(", ".join(f"{number:,} {what}" for what, number in counts.items()))
+    if retired_ids:
+        gone = count_of(len(retired_ids), "memory whose section is", "memories whose sections are")
+        print_wrapped(f"Retired {gone} gone: {' '.join(retired_ids)}")
+        print("A retired memory is kept, and not offered. `wv memory forget ID` deletes it,")
+        print("and `wv memory unblock ID` brings it back.")
 
 
 def export_memories(arguments: Namespace) -> None:
@@ -73,8 +79,9 @@ def export_memories(arguments: Namespace) -> None:
         raise WvError("only a person is shown memories' text; export to a plain file")
     context = Context()
     finish_restore(context.db, patience=math.inf)
-    memories = reversed(list(context.store.list()))
-    lines = [json.dumps(to_record(redacted_memory(memory))).encode() + b"\n" for memory in memories]
+    memories = redacted_memories(context.store.list())
+    lines = [json.dumps(to_record(memory)).encode() + b"\n" for _, memory in memories]
+    lines.reverse()
     if streams:
         with open(path, "ab") as stream:
             stream.writelines(lines)
@@ -86,16 +93,16 @@ def export_memories(arguments: Namespace) -> None:
         print(f"Wrote {count_of(len(lines), 'memory', 'memories')} to {visible(path)}")
 
 
-def _stage(context: Context, path: str, staging: Staging) -> int:
-    """Checks the whole file before any of it is stored. Returns how many memories it holds."""
+def _stage(context: Context, path: str, staging: Staging) -> tuple[int, Revision | None]:
+    """Checks the whole file before any of it is stored. Returns how many memories it holds, and a page's revision."""
     total = 0
     with open(sys.stdin.fileno() if path == "-" else path, encoding="utf-8-sig") as file:
-        memories = _read_page(context, file, path) if _is_markdown(path) else _read_lines(context, file)
-        for memory in _progress(memories, "Reading"):
+        page = _read_page(context, file, path) if _is_markdown(path) else None
+        for memory in _progress(page.sections if page else _read_lines(context, file), "Reading"):
             total += 1
             if not staging.add(memory):
                 raise WvError(f"memory {total} repeats the id {memory.id} with another text; give it its own")
-    return total
+    return total, page
 
 
 def _store(context: Context, staging: Staging) -> tuple[int, int]:
@@ -114,15 +121,32 @@ def _store(context: Context, staging: Staging) -> tuple[int, int]:
     return added, updated
 
 
-def _read_page(context: Context, file: IO[str], path: str) -> Iterable[Memory]:
+def _follow_page(context: Context, page: Revision) -> list[str]:
+    """Only what the page holds now is offered. Returns the ids that this retires."""
+    retired_ids = []
+    with transaction(context.db):
+        for section in page.sections:
+            retired.remove(context.db, section.id)
+        for memory in filter(None, map(context.store.get, page.gone)):
+            context.store.put(memory._replace(files=()))  # So that an `unblock` outlasts the next import.
+            if retire(context.db, memory.id):
+                retired_ids.append(memory.id)
+    return retired_ids
+
+
+def _read_page(context: Context, file: IO[str], path: str) -> Revision:
     text = file.read(MAX_PAGE + 1)
     if len(text) > MAX_PAGE:
         raise WvError(f"over {MAX_PAGE:,} characters; split the page")
-    sections = read_markdown(text, origin_of(context.project))
-    page = os.path.relpath(os.path.realpath(path), context.project.root)
-    if page.startswith("../"):
-        return sections
-    return revised(list(sections), page, context.store.list(project=context.project.fingerprint))
+    sections = list(read_markdown(text, origin_of(context.project)))
+    return revised(sections, _page_name(context, path), context.store.list(project=context.project.fingerprint))
+
+
+def _page_name(context: Context, path: str) -> str:
+    """A memory may be shared, so it names no folder outside the project."""
+    folder, name = os.path.split(os.path.realpath(path))
+    page = os.path.relpath(os.path.join(folder, name), context.project.root)
+    return f"../{digest(folder)[:8]}/{name}" if page.startswith("../") else page
 
 
 def _read_lines(context: Context, file: IO[str]) -> Iterator[Memory]:
@@ -165,8 +189,12 @@ def _is_markdown(path: str) -> bool:
 
 
 def _progress(memories: Iterable[T], doing: str) -> Iterable[T]:
-    console = Console(stderr=True)
-    return track(memories, doing, console=console, transient=True, disable=not console.is_terminal)
+    if not sys.stderr.isatty():
+        return memories
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(memories, doing, console=Console(stderr=True), transient=True)
 
 
 def _is_a_stream(path: str) -> bool:

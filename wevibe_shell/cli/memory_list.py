@@ -1,38 +1,33 @@
 """`wv memory list`. Only a person's terminal is shown what the memories say."""
 
 import shutil
-import sys
-import time
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from argparse import Namespace
 
-from wevibe_shell.cli.common import Context, add_json, print_json
+from wevibe_shell.cli.common import AddAction, Context, add_json, print_json
+from wevibe_shell.cli.memory_lookup import repository_index
 from wevibe_shell.cli.memory_rows import table_lines
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import shown_text
 from wevibe_shell.gate.trust import is_trusted
-from wevibe_shell.memory.importing import redacted_memory
 from wevibe_shell.memory.model import TYPES, Memory
 from wevibe_shell.memory.records import to_record
+from wevibe_shell.memory.redacted_memory import redacted_memories
 from wevibe_shell.project.session import person_on, person_present
 from wevibe_shell.sources import repository
 from wevibe_shell.sources.offered import keep_listed
 from wevibe_shell.sources.postgres import source as postgres
-from wevibe_shell.sources.registry import why_off
 from wevibe_shell.sources.shared import Listed
 from wevibe_shell.sources.source import LOCAL
-from wevibe_shell.store import offered
+from wevibe_shell.store import offered, retired
 from wevibe_shell.store.decisions import blocked_ids
 from wevibe_shell.store.trusts import of_memory
-from wevibe_shell.text import visible
 
 TABLE_ROWS = 50
-INDEX_SECONDS = 30
 
 
-def configure(add_action: Callable[..., ArgumentParser]) -> None:
-    listing = add_action("list", help="list your memories and this repository's, newest first")
+def configure(add_action: AddAction) -> None:
+    listing = add_action("list", "list your memories and this repository's, newest first")
     listing.add_argument("--source", choices=(LOCAL, repository.NAME, postgres.NAME), help="only what is kept there")
     listing.add_argument("--project", metavar="NAME", help="a project's name or fingerprint, or . for this one")
     listing.add_argument("--type", choices=TYPES, help="only this type")
@@ -70,9 +65,9 @@ def list_memories(arguments: Namespace) -> None:
 
 
 def standing_of(context: Context, memory: Memory, blocked: set[str]) -> str:
-    """Blocked everywhere, trusted in this project, or neither."""
+    """Retired or blocked everywhere, trusted in this project, or none of these."""
     if memory.id in blocked:
-        return "blocked"
+        return "retired" if retired.holds(context.db, memory.id) else "blocked"
     if of_memory(context.db, memory.id) and is_trusted(context.db, context.project, memory.id, shown_text(memory)):
         return "trusted"
     return ""
@@ -102,8 +97,8 @@ def _on_this_machine(context: Context, arguments: Namespace, limit: int | None) 
     filters = (arguments.project, arguments.type, arguments.text, limit)
     found = []
     if arguments.source != repository.NAME:
-        found = [Listed(redacted_memory(memory), LOCAL) for memory in context.store.list(*filters)]
-    if arguments.source != LOCAL and (index := _repository_index(context)):
+        found = [Listed(memory, LOCAL) for _, memory in redacted_memories(context.store.list(*filters))]
+    if arguments.source != LOCAL and (index := repository_index(context)):
         own = {it.memory.text for it in found}
         found += [Listed(it, repository.NAME) for it in index.store.list(*filters) if it.text not in own]
     found = sorted(found, key=lambda it: it.memory.date, reverse=True)[:limit]
@@ -112,20 +107,6 @@ def _on_this_machine(context: Context, arguments: Namespace, limit: int | None) 
         # `unblock` needs their ids.
         found += [Listed(memory, source) for memory, source in offered.blocked(context.db) if memory.id not in ids]
     return found
-
-
-def _repository_index(context: Context) -> repository.RepositoryIndex | None:
-    """A fault in this project does not keep the user from their own memories."""
-    try:
-        if why_off(repository.NAME, context.db, context.settings, context.project):
-            return None
-        index = repository.RepositoryIndex(context.db, context.project)
-        problem = index.refresh(time.monotonic() + INDEX_SECONDS)
-    except WvError as error:
-        index, problem = None, str(error)
-    if problem:
-        print(visible(f"wv: {problem}"), file=sys.stderr)
-    return index
 
 
 def _is_wanted(memory: Memory, arguments: Namespace) -> bool:

@@ -1,23 +1,20 @@
-"""Memories as a table with one line each. Widths are in cells, of which a wide character takes two."""
+"""Memories as a table with one line each."""
 
 import re
 
-from rich.cells import cell_len, set_cell_size
-
-from wevibe_shell.memory.gist import gist_in
+from wevibe_shell.cli.columns import GAP, aligned, cut, padded, width_of
+from wevibe_shell.cli.fitting import LONGEST, fitted_error, fitted_fix
+from wevibe_shell.memory.gist import Gist, gist_of, gist_of_diff
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.rules.render import fix_lines
 from wevibe_shell.sources.shared import Listed
 from wevibe_shell.sources.source import LOCAL
 from wevibe_shell.text import one_line
 
-GAP = "  "
 ID_WIDTH = 12
 NAME_WIDTH = 14
+OVERHANG = 4
 ROOMY = 110  # a terminal with room for the date and the project
-LONGEST = 300
-# The class at the start of an error, and a path in brackets at its end.
-LEAST_TELLING = re.compile(r"^[\w.]*(?:Error|Exception): | \(/[^()]*\)$")
 
 
 def table_lines(found: list[Listed], standings: list[str], width: int | None) -> list[str]:
@@ -29,53 +26,42 @@ def table_lines(found: list[Listed], standings: list[str], width: int | None) ->
     if any(standings):
         columns["STATE"] = standings
     if any(it.shared_on for it in found):
-        columns["SHARED BY"] = [_cut(it.shared_by or "unknown", NAME_WIDTH) for it in found]
+        columns["SHARED BY"] = [cut(it.shared_by or "unknown", NAME_WIDTH) for it in found]
     if width >= ROOMY:
         columns["DATE"] = list(map(_date, found))
-        columns["PROJECT"] = [_cut(one_line(it.memory.origin.name), NAME_WIDTH) for it in found]
+        columns["PROJECT"] = [cut(one_line(it.memory.origin.name), NAME_WIDTH) for it in found]
     starts = _aligned(columns)
-    room = width - cell_len(starts[0]) - len(GAP)
-    pairs = [("ERROR", "FIX"), *(_error_and_fix(it.memory) for it in found)]
-    error_width = min(max(cell_len(error) for error, _ in pairs), (room - len(GAP)) // 2)
-    lines = []
-    for start, (error, fix) in zip(starts, pairs, strict=True):
-        cells = [start, _fitted_error(error, error_width), fix] if error else [start, fix]
-        lines.append(_cut(GAP.join(cells), width).rstrip())
-    return lines
+    room = width - width_of(starts[0]) - len(GAP)
+    gists = [Gist("ERROR", "FIX"), *(_gist(it.memory) for it in found)]
+    column = min(max(width_of(gist.error) for gist in gists), (room - len(GAP)) // 2)
+    lines = [start + GAP + _error_and_fix(gist, column, room) for start, gist in zip(starts, gists, strict=True)]
+    return [cut(line.rstrip(), width) for line in lines]
 
 
-def _error_and_fix(memory: Memory) -> tuple[str, str]:
-    """A lesson that somebody wrote may name no error."""
+def _gist(memory: Memory) -> Gist:
+    gist = gist_of(memory)
     if memory.details:
         error = memory.details.errors[0] if memory.details.errors else ""
-        fix = gist_in("\n".join(fix_lines(memory.details)) or memory.text, is_diff=True)
-    else:
-        error = memory.signature.summary if memory.signature else ""
-        fix = gist_in(memory.text, is_diff="\nFix:\n" in memory.text)
-    return one_line(error, LONGEST), one_line(fix, LONGEST)
+        gist = gist_of_diff(error, "\n".join(fix_lines(memory.details)) or memory.text)
+    return gist._replace(error=one_line(gist.error, LONGEST), fix=one_line(gist.fix, LONGEST))
 
 
-def _fitted_error(error: str, width: int) -> str:
-    """The name that it is about often comes last."""
-    width = max(width, 1)
-    if cell_len(error) > width:
-        error = LEAST_TELLING.sub("", error)
-    if cell_len(error) > width:
-        end = set_cell_size(error[::-1], width // 2)[::-1].lstrip()
-        error = _cut(error, width - cell_len(end)) + end
-    return set_cell_size(error, width)
-
-
-def _cut(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1).rstrip() + "…"
+def _error_and_fix(gist: Gist, column: int, room: int) -> str:
+    """The fix starts after the error's column. But before either is cut, it takes what the other leaves."""
+    if not gist.error:
+        return fitted_fix(gist, room)
+    room -= len(GAP)
+    error = fitted_error(gist.error, max(column, room - width_of(gist.fix)))
+    if error != gist.error:
+        if width_of(error) < column * 2 // 3:  # A long word just missed, and too little is left without it.
+            error = fitted_error(gist.error, column + OVERHANG)
+        error = padded(error, column)
+    fix = fitted_fix(gist, room - width_of(error))
+    return padded(error, min(column, room - width_of(fix))) + GAP + fix
 
 
 def _aligned(columns: dict[str, list[str]]) -> list[str]:
-    padded = []
-    for heading, cells in columns.items():
-        width = max(map(cell_len, [heading, *cells]))
-        padded.append([set_cell_size(cell, width) for cell in [heading, *cells]])
-    return [GAP.join(row) for row in zip(*padded, strict=True)]
+    return aligned([list(columns), *zip(*columns.values(), strict=True)])
 
 
 def _short_id(listed: Listed) -> str:

@@ -1,16 +1,16 @@
 """`wv memory share`, the one way by which a memory leaves this machine, and `unshare`."""
 
+import os
 import sys
 import termios
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from argparse import Namespace
 from typing import Any
 
-from wevibe_shell.cli.common import Context, require_person
+from wevibe_shell.cli.common import AddAction, Context, print_wrapped, require_person
+from wevibe_shell.cli.memory_lookup import find_memory
 from wevibe_shell.errors import WvError
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.sources import repository
-from wevibe_shell.sources.offered import find_anywhere
 from wevibe_shell.sources.outbox import post, waiting_shares
 from wevibe_shell.sources.postgres import source as postgres
 from wevibe_shell.sources.sender import send
@@ -20,12 +20,12 @@ from wevibe_shell.store import outbox
 from wevibe_shell.text import count_of, visible
 
 
-def configure(add_action: Callable[..., ArgumentParser]) -> None:
-    sharing = add_action("share", help="show memories, and give them to the team if you confirm")
+def configure(add_action: AddAction) -> None:
+    sharing = add_action("share", "show memories, and give them to the team if you confirm")
     sharing.add_argument("ids", metavar="ID", nargs="+", help="an id, or the start of one")
     sharing.add_argument("--to", choices=("repository", "postgres"), default="repository", help="default: repository")
     sharing.set_defaults(run=share)
-    unsharing = add_action("unshare", help="take memories back from the team's PostgreSQL")
+    unsharing = add_action("unshare", "take memories back from the team's PostgreSQL")
     unsharing.add_argument("ids", metavar="ID", nargs="+", help="your own id for it, or its pg: id")
     unsharing.set_defaults(run=unshare)
 
@@ -69,7 +69,7 @@ def unshare(arguments: Namespace) -> None:
 
 def _shareable(context: Context, id: str, to: str) -> Memory:
     project = context.project  # first, as it brings the privacy of this project's memories up to date
-    memory, source = find_anywhere(context.db, id)
+    memory, source = find_memory(context, id)
     if source != LOCAL:
         raise WvError(f"{memory.id} is from {source}, and only your own memories can be shared")
     foreign = memory.origin.fingerprint not in ("", project.fingerprint)
@@ -82,7 +82,8 @@ def _to_repository(context: Context, memories: list[Memory]) -> None:
     records = {memory.id: repository.file_record(memory) for memory in memories}
     if _may_share(records, f"everyone who can read {context.project.name}"):
         for memory in memories:
-            print(visible(f"Wrote {repository.write_file(context.project, memory)}; commit it."))
+            path = repository.write_file(context.project, memory)
+            print(visible(f"Wrote {os.path.relpath(path)}; commit it."))
 
 
 def _to_server(context: Context, memories: list[Memory]) -> None:
@@ -99,7 +100,7 @@ def _to_server(context: Context, memories: list[Memory]) -> None:
             send(context.db, event)
         except WvError as error:
             post(context.db, events[sent:])
-            print(visible(f"Not shared yet: {error}. It waits in the outbox, and wv tries again by itself."))
+            print_wrapped(visible(f"Not shared yet: {error}. It waits in the outbox, and wv tries again by itself."))
             return
         print(f"Shared {event.memory} to postgres.")
 
@@ -110,7 +111,7 @@ def _shared_under(context: Context, server: postgres.Postgres, id: str) -> tuple
     if id.startswith(postgres.TAG):
         copy = server.find(id)
         return [copy], {number: it for number, it in waiting.items() if postgres.id_of(it) == copy.memory.id}
-    memory, source = find_anywhere(context.db, id)
+    memory, source = find_memory(context, id)
     copies = server.copies_of(memory, context.project) if source == LOCAL else []
     events = {number: it for number, it in waiting.items() if it.memory == memory.id}
     if not copies and not events:
@@ -119,11 +120,12 @@ def _shared_under(context: Context, server: postgres.Postgres, id: str) -> tuple
 
 
 def _may_share(records: dict[str, dict[str, Any]], readers: str) -> bool:
-    """Shows all that would leave: each text, and the error, details and metadata that go with it."""
+    """Shows all that would leave. The texts come last, so that they are on the screen with the question."""
     for id, record in records.items():
         rest = {name: value for name, value in record.items() if name != "text"}
+        _show_box(repository.as_toml(rest).strip(), f"what goes with {id}")
+    for id, record in records.items():
         _show_box(record["text"], id)
-        _show_box(repository.as_toml(rest).strip(), "with it goes")
     confirmed = _confirmed(f"Share {_these(len(records))} with {readers}?")
     if not confirmed:
         print("Nothing was shared.")

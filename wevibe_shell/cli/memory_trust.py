@@ -1,17 +1,18 @@
 """`wv memory trust|untrust`"""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from argparse import Namespace
 
-from wevibe_shell.cli.common import Context, require_person
+from wevibe_shell.cli.common import AddAction, Context, require_person
+from wevibe_shell.cli.memory_lookup import find_memory, repository_index
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import Wanted, is_offered, shown_text
 from wevibe_shell.gate.trust import end_trust, home_of, is_trusted
 from wevibe_shell.memory.model import Match, Memory
+from wevibe_shell.memory.revisions import is_section
 from wevibe_shell.project.project import Project
 from wevibe_shell.rules.response import MAX_DENIALS, is_no_edit
-from wevibe_shell.sources.offered import find_anywhere, get_anywhere
+from wevibe_shell.sources.offered import get_anywhere
 from wevibe_shell.sources.source import Offer
 from wevibe_shell.store import decisions, trusts
 from wevibe_shell.store.connection import Database
@@ -21,11 +22,11 @@ from wevibe_shell.text import digest, one_line
 MAX_PROPOSED = 10
 
 
-def configure(add_action: Callable[..., ArgumentParser]) -> None:
-    trusting = add_action("trust", help="hand a memory over, unasked, whenever this project meets its error")
+def configure(add_action: AddAction) -> None:
+    trusting = add_action("trust", "hand a memory over, unasked, whenever this project meets its error")
     trusting.add_argument("ids", nargs="*", metavar="ID", help="default: those that it is likeliest to need")
     trusting.set_defaults(run=trust)
-    ending = add_action("untrust", help="end this project's trust in a memory")
+    ending = add_action("untrust", "end this project's trust in a memory")
     ending.add_argument("ids", nargs="+", metavar="ID", help="an id, or the start of one")
     ending.set_defaults(run=untrust)
 
@@ -37,7 +38,7 @@ def trust(arguments: Namespace) -> None:
     context = Context()
     wanted = []
     for id in arguments.ids or _likeliest(context):
-        memory, source = find_anywhere(context.db, id)
+        memory, source = find_memory(context, id)
         if not is_offered(context.db, context.project, memory):
             raise WvError(f"{one_line(memory.id)} is blocked, or private to another project")
         if _is_trusted(context, memory):
@@ -80,19 +81,27 @@ def is_worth_proposing(db: Database, project: Project, memory: Memory) -> bool:
 
 
 def _likeliest(context: Context) -> list[str]:
-    """What matched the last red, was accepted here or was found here. A fix that is no edit is needed again."""
+    """What matched the last red, the team shared, or was accepted, found or imported here."""
     db, project, home = context.db, context.project, home_of(context.project.worktree)
     red = last_red(db, project.root)
     matched = [match.id for match in red.matches] if red else []
     met = [get_anywhere(db, id) for id in (*matched, *decisions.accepted_in(db, home))]
-    own = [memory for memory in context.store.list(project.fingerprint) if memory.signature]
+    stored = list(context.store.list(project.fingerprint))
+    index = repository_index(context)
+    shared = list(index.store.list()) if index else []
+    shared_texts = {memory.text for memory in shared}
+    own = [memory for memory in stored if memory.signature or is_section(memory) or memory.text in shared_texts]
+    own_texts = {memory.text for memory in own}  # Of two copies, recall offers the user's own.
+    theirs = [memory for memory in shared if memory.text not in own_texts]
 
-    def likelihood(memory: Memory) -> tuple[bool, int, bool]:
+    def likelihood(memory: Memory) -> tuple[bool, bool, int, bool]:
         evidence = evidence_of(db, memory.id)
-        return memory.id in matched, memory.seen + evidence.worked - evidence.didnt_work, is_no_edit(memory)
+        record = memory.seen + evidence.worked - evidence.didnt_work
+        # A fix that is no edit does not stay made, so it is needed again.
+        return memory.id in matched, memory.text in shared_texts, record, is_no_edit(memory)
 
     likeliest: list[str] = []
-    for memory in sorted(filter(None, met + own), key=likelihood, reverse=True):
+    for memory in sorted(filter(None, met + own + theirs), key=likelihood, reverse=True):
         if memory.id not in likeliest and is_worth_proposing(db, project, memory):
             likeliest.append(memory.id)
         if len(likeliest) == MAX_PROPOSED:

@@ -4,18 +4,16 @@ import os
 from collections.abc import Sequence
 
 from wevibe_shell.loop.observation import Observation
-from wevibe_shell.memory.gist import gist_of
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.process.run import FinishedCommand
 from wevibe_shell.project.session import HOST_TELLS, can_ask_inline, person_on
-from wevibe_shell.redact import redact
 from wevibe_shell.settings import Settings
 from wevibe_shell.store import candidates
 from wevibe_shell.store.connection import Database
 from wevibe_shell.store.counters import count
-from wevibe_shell.text import count_of, one_line
+from wevibe_shell.text import count_of
 
-GIST_WIDTH = 80
+USUAL_WIDTH = 80
 
 
 def say(run: FinishedCommand, message: str) -> None:
@@ -53,10 +51,6 @@ def awaiting(number: int) -> str:
     return f"{count_of(number, 'memory awaits', 'memories await')} review by a person (wv review)"
 
 
-def short_gist(memory: Memory) -> str:
-    return one_line(redact(gist_of(memory)), GIST_WIDTH)
-
-
 def _tell_person(db: Database, settings: Settings, run: FinishedCommand, observation: Observation) -> None:
     kept = [memory for memory in observation.kept if memory.seen == 1]  # A known fix is no news.
     if len(kept) == 1:
@@ -64,12 +58,17 @@ def _tell_person(db: Database, settings: Settings, run: FinishedCommand, observa
     elif kept:
         say(run, f"kept {len(kept)} fixes (wv memory list)")
     if observation.handed_over:
-        say(run, f"trusted fix: {_first_of(observation.handed_over)} (wv context)")
+        say(run, _hint("trusted fix", observation.handed_over, "wv context"))
     elif observation.hints and settings.hints and not observation.queued:
-        say(run, f"seen before: {_first_of(observation.hints)} (wv why)")
+        say(run, _hint("seen before", observation.hints, "wv why"))
         count(db, "hints")
 
 
-def _first_of(memories: Sequence[Memory]) -> str:
+def _hint(label: str, memories: Sequence[Memory], command: str) -> str:
+    """It fits one line of the terminal."""
+    from wevibe_shell.cli.fitting import short_gist
+
     others = len({memory.id for memory in memories}) - 1
-    return short_gist(memories[0]) + (f", and {others} more" if others else "")
+    ending = f", and {others} more ({command})" if others else f" ({command})"
+    room = (os.get_terminal_size(2).columns or USUAL_WIDTH) - len(f"wv: {label}: {ending}")
+    return f"{label}: {short_gist(memories[0], room)}{ending}"

@@ -3,7 +3,6 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 
 from wevibe_shell.cli.common import add_json, add_log_options, command_of, print_json, print_table, read_log
 from wevibe_shell.errors import WvError
@@ -14,10 +13,9 @@ from wevibe_shell.rules.model import title_of
 from wevibe_shell.runners.keys import failure_key
 from wevibe_shell.runners.model import Invocation
 from wevibe_shell.runners.reading import read_output
-from wevibe_shell.text import digest, one_line
+from wevibe_shell.text import digest
 
 JSON_FIELDS = ("runner", "test", "code", "file", "line", "message")
-MOST_ALIGNED_ROWS = 500  # laying out a longer table takes longer than reading the log
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,16 +39,9 @@ def run(arguments: Namespace) -> None:
         print_json({"failures": rows})
     elif failures:
         lines = [(key[:12], it.runner, title_of(it), it.message) for key, it in failures.items()]
-        _print_rows(("KEY", "RUNNER", "WHAT", "ERROR"), lines)
+        print_table(("KEY", "RUNNER", "WHAT", "ERROR"), lines)
     else:
         print("No failures.")
-
-
-def _print_rows(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    if len(rows) <= MOST_ALIGNED_ROWS:
-        print_table(headings, rows)
-    else:
-        print("\n".join("  ".join(map(one_line, row)) for row in (headings, *rows)))
 
 
 def _worktree_at(root: str) -> Worktree:

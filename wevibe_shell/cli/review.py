@@ -6,7 +6,6 @@ from argparse import ArgumentParser, Namespace
 from wevibe_shell.cli.common import Context, require_person
 from wevibe_shell.gate.heartbeat import POLL_SECONDS, Heartbeat
 from wevibe_shell.gate.queue import defer, pending
-from wevibe_shell.gate.reviewer import review
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -20,12 +19,16 @@ def run(arguments: Namespace) -> None:
     if arguments.watch:
         _watch(context)
     elif pending(context.db):
+        from wevibe_shell.gate.reviewer import review  # Late, as its prompt is slow to load.
+
         review(context.db, context.settings.inject_char_budget, lambda _: True)
     else:
         print("Nothing awaits review.")
 
 
 def _watch(context: Context) -> None:
+    from wevibe_shell.gate.reviewer import review
+
     passed: list[int] = []
     with Heartbeat():
         print("Watching for memories to review; agents wait while you decide. Ctrl-C ends this.", flush=True)

@@ -7,11 +7,9 @@ from wevibe_shell.cli.common import Context, add_json, add_log_options, command_
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate import recall
 from wevibe_shell.gate.queue import Wanted, enqueue, shown_text
-from wevibe_shell.loop.parsed_run import redacted_by_key
 from wevibe_shell.project.session import person_present
 from wevibe_shell.redact import redact_argv
 from wevibe_shell.runners.model import Invocation
-from wevibe_shell.runners.reading import read_output
 from wevibe_shell.sources.health import take_warning
 from wevibe_shell.sources.source import Offer
 from wevibe_shell.text import count_of, one_line
@@ -53,6 +51,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _for_log(context: Context, arguments: Namespace) -> list[Wanted]:
+    from wevibe_shell.loop.parsed_run import redacted_by_key
+    from wevibe_shell.runners.reading import read_output
+
     project = context.project
     folder = project.worktree.folder_of(".")
     invocation = Invocation(redact_argv(command_of(arguments)), arguments.exit_code, project.root, folder)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from wevibe_shell.cli.common import Context, add_json, print_json, print_table
-from wevibe_shell.cli.memory import gist
+from wevibe_shell.cli.fitting import short_gist
 from wevibe_shell.gate.candidate import CHOICES
 from wevibe_shell.gate.evidence import Evidence, evidence_of
 from wevibe_shell.project.session import person_present
@@ -13,6 +13,7 @@ from wevibe_shell.store.serves import most_helpful
 from wevibe_shell.text import count_of
 
 TOP = 5
+GIST_WIDTH = 48
 FUNNEL = {
     "runs": "Runs",
     "reds": "Red",
@@ -70,4 +71,4 @@ def run(arguments: Namespace) -> None:
 
 def _gist(context: Context, id: str) -> str:
     memory = context.store.get(id)
-    return gist(memory) if memory and person_present() else ""
+    return short_gist(memory, GIST_WIDTH) if memory and person_present() else ""

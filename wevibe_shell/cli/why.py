@@ -4,12 +4,11 @@ import time
 from argparse import ArgumentParser, Namespace
 
 from wevibe_shell.cli.common import Context, add_json, print_json
-from wevibe_shell.cli.messages import short_gist
 from wevibe_shell.cli.why_screen import Cause, Screen
 from wevibe_shell.errors import WvError
 from wevibe_shell.gate.queue import is_offered
-from wevibe_shell.gate.recall import for_episodes
 from wevibe_shell.loop.past import failings_of, last_green
+from wevibe_shell.memory.model import Memory
 from wevibe_shell.project.session import TERMINAL_PREFIX, can_ask_inline, person_on
 from wevibe_shell.rules.errors import error_id, is_assertion
 from wevibe_shell.rules.facts import Failing
@@ -46,7 +45,7 @@ def run(arguments: Namespace) -> None:
         listed = [_cause_as_json(cause, in_full=bool(arguments.test)) for cause in causes]
         print_json({"command": red.command, "last_green": _moment_as_json(green), "causes": listed})
         return
-    screen = Screen(context.project.root, red, green, _gists(context, causes))
+    screen = Screen(context.project.root, red, green, _readable(context, causes))
     print("\n".join(screen.in_full(causes[0]) if arguments.test else screen.overview(causes)))
     if can_ask_inline():
         _go_to_gate(context, red, causes)
@@ -139,22 +138,23 @@ def _moment_as_json(moment: Moment | None) -> dict[str, object] | None:
     return fields
 
 
-def _gists(context: Context, causes: list[Cause]) -> dict[str, str]:
+def _readable(context: Context, causes: list[Cause]) -> dict[str, Memory]:
     if not person_on(1):
         return {}
     memories = {match.id: get_anywhere(context.db, match.id) for cause in causes for match in cause.matches}
-    return {id: short_gist(memory) for id, memory in memories.items() if memory}
+    return {id: memory for id, memory in memories.items() if memory}
 
 
 def _go_to_gate(context: Context, red: LastRed, causes: list[Cause]) -> None:
     """About the matches of what is still red."""
-    from wevibe_shell.gate.on_request import ask_about_matches
-
     db, project, session = context.db, context.project, context.session.id
     listed = {match.id for cause in causes for match in cause.matches}
     keys = {key for match in red.matches if match.id in listed for key in match.keys}
     still_red = [episode for episode in open_episodes(db, project.root) if episode.key in keys]
     if still_red:
+        from wevibe_shell.gate.on_request import ask_about_matches
+        from wevibe_shell.gate.recall import for_episodes
+
         found = for_episodes(db, project, session, still_red, red.command, local_only=True)
         wanted = [item for item in found if item.offer.match.memory.id in listed]
         ask_about_matches(db, project, session, wanted, context.settings.inject_char_budget)

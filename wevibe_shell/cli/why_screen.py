@@ -5,6 +5,8 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from wevibe_shell.cli.fitting import short_gist
+from wevibe_shell.memory.model import Memory
 from wevibe_shell.rules.facts import Failing, code_of
 from wevibe_shell.rules.model import Moment, title_of
 from wevibe_shell.store.notes import LastRed, RedMatch
@@ -26,13 +28,13 @@ class Cause(NamedTuple):
 
 
 class Screen:
-    """`gists` are by memory, and empty unless a person is reading."""
+    """`memories` are by id, and empty unless a person is reading."""
 
-    def __init__(self, root: str, red: LastRed, green: Moment | None, gists: Mapping[str, str]) -> None:
+    def __init__(self, root: str, red: LastRed, green: Moment | None, memories: Mapping[str, Memory]) -> None:
         self.root = root
         self.red = red
         self.green = green
-        self.gists = gists
+        self.memories = memories
 
     def overview(self, causes: Sequence[Cause]) -> list[str]:
         """Each cause with as many of its tests as fit. Failing that, as many causes as fit, in short."""
@@ -99,8 +101,10 @@ class Screen:
         return f"{label}: {_date(self.green.at)}{code_of(self.green)}"
 
     def _match(self, match: RedMatch, indent: str) -> str:
-        gist = f": {self.gists[match.id]}" if match.id in self.gists else ""
-        return indent + one_line(f"Matches {match.id} ({match.score:.2f}){gist}", WIDTH - len(indent))
+        line = indent + one_line(f"Matches {match.id} ({match.score:.2f})", WIDTH - len(indent))
+        if match.id not in self.memories:
+            return line
+        return f"{line}: {short_gist(self.memories[match.id], WIDTH - len(line) - 2)}"
 
 
 def _names(failings: Sequence[Failing], most: int) -> list[str]:

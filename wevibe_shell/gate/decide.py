@@ -11,7 +11,7 @@ from wevibe_shell.redact import redact
 from wevibe_shell.settings import Settings
 from wevibe_shell.sources.outbox import events_for, load_source_refs, new_event_id, post
 from wevibe_shell.sources.registry import open_source
-from wevibe_shell.store import candidates, decisions, trusts
+from wevibe_shell.store import candidates, decisions, retired, trusts
 from wevibe_shell.store.connection import Database, transaction
 from wevibe_shell.store.counters import count
 
@@ -19,11 +19,11 @@ ACCEPTING = ("accept", "trust")
 # What can come of a decision, and how the reviewer is told.
 RESULTS = {
     "accept": "accepted: it is in this session's block",
-    "trust": "trusted: this project's sessions get it when they meet its error, until `wv memory untrust {memory}`",
+    "trust": "trusted in this project until `wv memory untrust {memory}`",
     "deny": "denied for this session",
     "block": "blocked until `wv memory unblock {memory}`",
     "report": "reported, and blocked until `wv memory unblock {memory}`",
-    "skipped": "skipped: it does not fit in the block (inject_char_budget is {budget}), or in what the host takes",
+    "skipped": "skipped: it does not fit inject_char_budget ({budget}), or the host's limit",
     "changed": "its text changed while you read it, so it is asked again",
     "gone": "it was already decided, or is no longer needed",
 }
@@ -73,6 +73,13 @@ def describe(result: str, candidate: Candidate, budget: int) -> str:
 def unblock(db: Database, memory: str) -> None:
     with transaction(db):
         _set_blocked(db, decisions.unblock(db, memory), False)
+
+
+def retire(db: Database, memory: str) -> bool:
+    """It is kept, but offered no more. False if it was blocked already. Call it inside a transaction."""
+    trusts.delete_of_memory(db, memory)
+    publish(db, *candidates.delete_of_memory(db, memory))
+    return retired.add(db, memory)
 
 
 def _check(decision: Decision) -> None:

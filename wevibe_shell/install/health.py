@@ -12,7 +12,7 @@ from wevibe_shell.checks import Check, broken, ok, warning
 from wevibe_shell.disks import is_full, is_on_network
 from wevibe_shell.install.places import shim_folder, wv_path
 from wevibe_shell.install.shims import shimmed_tools, stale_scripts, unlinked_tools
-from wevibe_shell.memory.importing import redacted_memory
+from wevibe_shell.memory.redacted_memory import redacted_memories
 from wevibe_shell.paths import state_path
 from wevibe_shell.project.marker import Marker
 from wevibe_shell.project.root import find_worktree
@@ -62,12 +62,19 @@ def check_permissions() -> Iterator[Check]:
         yield broken(
             "permissions", f"you cannot write to {locked[0]}", "make it yours and writable, or set WEVIBE_HOME"
         )
-    elif shared := [path for path in paths if os.stat(path).st_mode & 0o077]:
-        # It takes both the folder's mode and the file's to let someone in.
+    elif shared := _open_to_others(state, paths):
         report = broken if {state, database_path()} <= set(shared) else warning
-        yield report("permissions", f"{shared[0]} is not private", f"run `chmod -R go-rwx {shlex.quote(state)}`")
+        yield report("permissions", f"{shared[0]} is not private", f"run `chmod -R go-rwx {shlex.quote(shared[0])}`")
     else:
         yield ok("permissions", f"{state} is private" if paths else f"{state} is not made yet")
+
+
+def _open_to_others(state: str, paths: list[str]) -> list[str]:
+    """A private folder guards its files whatever their modes, but not those that it only links to."""
+    shared = [path for path in paths if os.stat(path).st_mode & 0o077]
+    if state in shared:
+        return shared
+    return [os.path.realpath(path) for path in shared if os.path.islink(path)]
 
 
 def check_store() -> Iterator[Check]:
@@ -110,7 +117,7 @@ def _examine(path: str) -> Check:
 
 def _check_secrets() -> Iterator[Check]:
     """Stored text is never rewritten, as approval is bound to it."""
-    ids = [memory.id for memory in stored_memories() if redacted_memory(memory) != memory]
+    ids = [stored.id for stored, redacted in redacted_memories(stored_memories()) if redacted != stored]
     if ids:
         found = f"what now counts as a secret is stored in {count_of(len(ids), 'memory', 'memories')}"
         cure = f"it is hidden wherever it is shown or sent; to delete it, run `wv memory forget {' '.join(ids[:20])}`"

@@ -11,11 +11,10 @@ from wevibe_shell.errors import WvError
 from wevibe_shell.memory.markdown import sections
 from wevibe_shell.memory.model import MAX_TEXT, Memory, Origin
 from wevibe_shell.memory.records import from_record, to_record
-from wevibe_shell.memory.redacted_fix import redacted_fix
+from wevibe_shell.memory.redacted_memory import redacted_memory
 from wevibe_shell.memory.signature import Signature, signature_of
 from wevibe_shell.redact import redact
 from wevibe_shell.runners.model import Invocation
-from wevibe_shell.runners.reading import read_output
 
 MAX_LINE = 2_000_000  # characters; a line may carry a whole log
 
@@ -76,31 +75,6 @@ def _memory(record: dict[str, Any], origin: Origin, clean: Callable[[str], str])
     return memory._replace(id=_derived_id(memory)) if given_id is None else memory
 
 
-def redacted_memory(memory: Memory, clean: Callable[[str], str] = redact) -> Memory:
-    """By today's rules, which may know more secrets than those that it was stored under."""
-    if memory.details:
-        memory = memory._replace(details=redacted_fix(memory.details))
-    if any(clean(text) != text for text in _texts_in(memory)):
-        memory = _redacted(memory)._replace(id=memory.id)
-    return memory
-
-
-def _texts_in(fields: tuple[Any, ...]) -> Iterator[str]:
-    for value in fields:
-        if isinstance(value, tuple):
-            yield from _texts_in(value)
-        elif value and isinstance(value, str):
-            yield value
-
-
-def _redacted(value: Any) -> Any:
-    if hasattr(value, "_make"):  # a NamedTuple
-        return value._make(map(_redacted, value))
-    if isinstance(value, tuple):
-        return tuple(map(_redacted, value))
-    return redact(value) if isinstance(value, str) else value
-
-
 def _derived_id(memory: Memory) -> str:
     owner = memory.origin.fingerprint if memory.origin.private else ""
     content = [memory.text, memory.signature.summary if memory.signature else "", owner]
@@ -109,6 +83,8 @@ def _derived_id(memory: Memory) -> str:
 
 def _signature(failure: Any) -> Signature | None:
     """That of the first failure in the output that names a cause."""
+    from wevibe_shell.runners.reading import read_output  # Late, as few records hold a log.
+
     if not isinstance(failure, dict) or not isinstance(failure.get("output"), str):
         raise WvError('"failure" must be an object with the text "output", and may have "command" and "exit_code"')
     exit_code = failure.get("exit_code")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 FRONT_MATTER = r"(?s)(?:---[ \t]*\n(?=[\w\"'-]+:|#).*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?:\n|$)"
@@ -37,6 +37,13 @@ def sections(page: str) -> Iterator[tuple[int, str]]:
         if body := "\n".join(lines[heading.end : end]).strip("\n"):
             titles = "".join(f"{'#' * above.level} {above.title}\n" for above in trail)
             yield heading.start + 1, titles + body
+
+
+def split_section(text: str) -> tuple[tuple[str, ...], str]:
+    """The lines of its headings, and its body."""
+    lines = text.split("\n")
+    headings = tuple(takewhile(lambda line: re.match("#{1,6} ", line), lines))
+    return headings, "\n".join(lines[len(headings) :])
 
 
 def _clean_lines(page: str) -> list[str]:

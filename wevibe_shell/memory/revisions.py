@@ -1,27 +1,67 @@
-"""Keeps a section's id when its page is edited and imported again, so that the old advice does not linger."""
+"""Tells what became of each section when its page is imported again, so that old advice does not linger."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
+from wevibe_shell.memory.markdown import split_section
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.redact import redact
-from wevibe_shell.text import encodable
+from wevibe_shell.text import digest, encodable
 
 
-def revised(sections: list[Memory], page: str, stored: Iterable[Memory]) -> Iterator[Memory]:
-    """`page` is a path in the project, and `stored` are that project's memories."""
+class Revision(NamedTuple):
+    sections: list[Memory]  # each under the id that it had before, if it had one
+    gone: list[str]  # the ids of those that the page has lost
+
+
+def is_section(memory: Memory) -> bool:
+    """What wv finds, and what a person has it remember, has a date."""
+    return len(memory.files) == 1 and not memory.date and not memory.signature
+
+
+def revised(sections: list[Memory], page: str, stored: Iterable[Memory]) -> Revision:
+    """`stored` are the project's memories. A section is known by its text, or else its headings, or else its body."""
     files = (redact(encodable(page)),)
-    earlier = [memory for memory in stored if memory.files == files and memory.text.startswith("#")]
-    by_text = {memory.text: memory.id for memory in earlier}
-    now = _under_own_heading(sections)
-    by_heading = {now[heading].text: old.id for heading, old in _under_own_heading(earlier).items() if heading in now}
+    earlier = [memory for memory in stored if memory.files == files and is_section(memory)]
+    ids = {memory.text: memory.id for memory in earlier}
+    texts = dict.fromkeys(section.text for section in sections)
+    new = [text for text in texts if text not in ids]
+    old = [text for text in ids if text not in texts]
+    for part in (_headings, _body):
+        before = _by_part(old, part)
+        for shared, text in _by_part(new, part).items():
+            if shared in before:
+                ids[text] = ids.pop(before[shared])
+        new = [text for text in new if text not in ids]
+        old = [text for text in old if text in ids]
+
+    taken = {memory.id for memory in earlier}
+    now = []
     for section in sections:
-        yield section._replace(id=by_text.get(section.text) or by_heading.get(section.text, section.id), files=files)
+        id = ids.get(section.text) or _free_id(section.id, taken)
+        now.append(section._replace(id=id, files=files))
+    return Revision(now, sorted(taken - {section.id for section in now}))
 
 
-def _under_own_heading(sections: list[Memory]) -> dict[tuple[str, ...], Memory]:
-    """Of two sections with one heading, nothing says which is which."""
-    headings = [tuple(takewhile(lambda line: line.startswith("#"), it.text.splitlines())) for it in sections]
-    counts = Counter(headings)
-    return {heading: section for heading, section in zip(headings, sections, strict=True) if counts[heading] == 1}
+def _by_part(texts: list[str], part: Callable[[str], str]) -> dict[str, str]:
+    """Of two sections that share the part, nothing says which is which."""
+    groups = defaultdict(list)
+    for text in texts:
+        groups[part(text)].append(text)
+    return {shared: group[0] for shared, group in groups.items() if shared and len(group) == 1}
+
+
+def _headings(text: str) -> str:
+    return "\n".join(split_section(text)[0])
+
+
+def _body(text: str) -> str:
+    return split_section(text)[1]
+
+
+def _free_id(id: str, taken: set[str]) -> str:
+    """An id comes from a section's first text, which another section may bring back."""
+    while id in taken:
+        id = digest(id)[:12]
+    return id

@@ -11,6 +11,7 @@ from wevibe_shell.errors import WvError
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.paths import write_atomically
 from wevibe_shell.project.project import Project
+from wevibe_shell.project.root import find_worktree
 from wevibe_shell.project.unignore import shared_path, unignore
 from wevibe_shell.redact import redact
 from wevibe_shell.sources.registry import memories_folder
@@ -22,6 +23,7 @@ from wevibe_shell.store.memories import LocalStore
 from wevibe_shell.text import count_of, digest, one_line
 
 NAME = "repository"
+TAG = "repo:"
 MAX_FILES = 5000
 MAX_DOTS = 500  # in a line. tomllib needs quadratic time and memory for a dotted key
 BATCH = 20
@@ -105,6 +107,23 @@ def write_file(project: Project, memory: Memory) -> str:
     return path
 
 
+def files_holding(db: Database, id: str) -> list[str]:
+    """The file of a repository's memory, in each worktree that still has it."""
+    paths = []
+    for root in repository_files.roots(db):
+        if repository_files.name_of(db, root, id) and os.path.isdir(memories_folder(root)):
+            name, _ = _stamps(Project(find_worktree(root))).get(id, ("", ""))
+            if name:
+                paths.append(os.path.join(memories_folder(root), name))
+    return paths
+
+
+def drop_from_indexes(db: Database, id: str) -> None:
+    for root in repository_files.roots(db):
+        LocalStore(db, collection=root).remove(id)
+        repository_files.remove(db, root, id)
+
+
 def file_record(memory: Memory) -> dict[str, Any]:
     """A file's origin is its repository, and its signature follows from the excerpt, which a person may edit."""
     record = _without_derived(outgoing(memory))
@@ -144,7 +163,7 @@ def _stamps(project: Project) -> dict[str, tuple[str, str]]:
         if entry.name.endswith(".toml"):
             status = entry.stat(follow_symlinks=False)
             stamp = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-            stamps[f"repo:{digest(project.fingerprint, entry.name)[:16]}"] = entry.name, stamp
+            stamps[f"{TAG}{digest(project.fingerprint, entry.name)[:16]}"] = entry.name, stamp
     return stamps
 
 

@@ -12,7 +12,7 @@ from wevibe_shell.sources.deadline import TOO_SLOW, seconds_left
 try:
     import psycopg
 except ImportError:
-    raise WvError("its driver is missing; install wevibe-shell[postgres]") from None
+    raise WvError("its driver is missing; in wv's clone, run `pipx install --force '.[postgres]'`") from None
 
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")
 WRITERS_LOCK = int.from_bytes(b"wv")

@@ -14,6 +14,7 @@ from wevibe_shell.errors import WvError
 from wevibe_shell.matching.rank import rank
 from wevibe_shell.memory.model import Match, Memory
 from wevibe_shell.memory.records import to_record
+from wevibe_shell.paths import state_path
 from wevibe_shell.project.fingerprint import normalise_origin
 from wevibe_shell.project.git import git_text
 from wevibe_shell.project.project import Project
@@ -127,8 +128,16 @@ class Postgres(Source):
 
 def for_project(db: Database, settings: Settings, project: Project) -> Postgres:
     if why := why_off(NAME, db, settings, project):
-        raise WvError(f"cannot use postgres here: {why}")
+        raise WvError(f"cannot use postgres here: {why}; {_how_to_turn_on(settings, project)}")
     return Postgres(db, settings)
+
+
+def _how_to_turn_on(settings: Settings, project: Project) -> str:
+    if project.marker.private:
+        return "share to its repository, or set `private = false` in .wevibe/project.toml"
+    if NAME not in settings.own.values:
+        return f"put `url` and `origins` under [postgres] in {state_path('config.toml')}"
+    return f"add it in {state_path('config.toml')}"
 
 
 def id_of(event: Event) -> str:
