@@ -148,6 +148,26 @@ def edited_tests(count):
             "test-deleted",
         ),
         ({"test_a.py": OLD_WAY, "net.py": LONG_CUT}, {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE}, "test-deleted"),
+        (
+            {"a.py": "f()«  # noqa: B905»\n", "requirements.txt": "ruff==«0.8¦0.9»\n"},
+            {"a.py": "«f()  # noqa: B905\n»", "requirements.txt": "ruff==«0.8¦0.9»\n"},
+            "check-suppressed",
+        ),
+        (
+            {"pytest.ini": "[pytest]\naddopts = -q\n«filterwarnings = ignore::UserWarning\n»"},
+            {"pytest.ini": "[pytest]\naddopts = -Werror\n«filterwarnings = ignore::UserWarning\n»"},
+            "settings-loosened",
+        ),
+        (
+            {"test_a.py": "def test_a():\n    assert '«usd¦eur»' in f()\n«    assert f().usd == 1\n¦»"},
+            {"test_a.py": "def test_a():\n    assert «f().usd == 1¦'usd' in f()»\n"},
+            "matcher-weakened",
+        ),
+        (
+            {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE * 10},
+            {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE * 2},
+            "test-deleted",
+        ),
     ],
 )
 def test_an_excuse_goes_no_further_than_it_must(excused, reported, rule):

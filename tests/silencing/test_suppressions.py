@@ -85,6 +85,7 @@ def test_a_suppression_is_located(path, text, line, kind):
         ("a.py", "«# No noqa is needed, nor `# type: ignore`.\n»"),
         ("a.py", "«f(a)¦f(a, b)»  # type: ignore\n"),
         ("a.py", "f(a)  # type: ignore«[arg-type]»\n"),
+        ("a.py", "f(a)  # type: ignore«  # type: ignore»\n"),
         ("a.py", "«f()  # noqa\n¦»g()\nh()\n«f()  # noqa\n»"),
         ("a.ts", "«const a = `\n// @ts-ignore\n`\n// we removed the eslint-disable\n»"),
         ("a.ts", "// «@ts-ignore¦@ts-expect-error»\nf(«a¦b»)\n"),

@@ -207,7 +207,7 @@ def _directives(path: str, text: str) -> list[Directive]:
         covered = _covered(source, lines, reach, match)
         subject = "".join(lines[covered[0] - 1].split()) if covered else ""
         found.append(Directive(name, tool, rules, source.line(match.start()), covered, subject))
-    return sorted(found, key=lambda it: it.line)
+    return sorted(dict.fromkeys(found), key=lambda it: it.line)
 
 
 def _in_comments(text: str, source: Source) -> Iterator[tuple[str, str, str, re.Match[str]]]:

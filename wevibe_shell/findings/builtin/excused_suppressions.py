@@ -41,15 +41,19 @@ class ExcusedSuppressions:
         if _guards_nothing(directive, edit) or self._followed_its_code(directive):
             return True
         setup = self._setup(directive.tool)
-        if directive.tool == "ruff" and directive.rules:
-            return all(setup.newly_selects(rule) for rule in directive.rules)
-        return setup.turns_checks_on and not _is_on_new_code(directive, edit)
+        if directive.tool == "ruff" and directive.rules and all(map(setup.newly_selects, directive.rules)):
+            return True
+        if _is_on_new_code(directive, edit):
+            return False
+        return setup.is_upgraded or (setup.turns_checks_on and directive.tool != "ruff")
 
     def _excuses_setting(self, suppression: Suppression) -> bool:
         """An exception takes nothing away where the same change brings the check, or lifts other exceptions."""
         setup = self._setup("pytest" if suppression.tool == "warnings" else suppression.tool)
         if _is_conftest_code(suppression, self.edits[suppression.path]):
             return True
+        if suppression.name == "filterwarnings" and "error" not in setup.words_before:
+            return True  # No warning failed a test.
         if suppression.subject == "removed" and setup.is_strict_about(suppression.name):
             return True  # It moved from one section to another.
         if suppression.tool == "retries" or setup.was_strict_about(suppression.name):
@@ -100,6 +104,7 @@ class Setup:
         self.before = [it for path, before, _ in edits for it in _settings_of(tool, path, before)]
         self.after = [it for path, _, after in edits for it in _settings_of(tool, path, after)]
         self.turns_checks_on = bool(_checks(self.after) - _checks(self.before))
+        self.words_before = {word for it in self.before for word in re.split(r"\W+|(?<=-W)", it.value)}
         keys = {it.keys[-1] for it in self.after if "rules" not in it.keys}
         self.is_new = not self.before and len(keys) >= KEYS_OF_A_WHOLE_SETUP
 
@@ -158,7 +163,7 @@ def _checks(settings: list[Setting]) -> set[tuple[str, str]]:
     """The settings that turn a check on, each as its key and value."""
     checks = {("select", rule) for rule in _selected_rules(settings)}
     for setting in settings:
-        if plain_key(setting) == "extends" or setting.value == "error" or _is_strict_switch(setting):
+        if plain_key(setting) in ("extends", "targetversion") or setting.value == "error" or _is_strict_switch(setting):
             checks.add((plain_key(setting), setting.value.lower()))
     return checks
 

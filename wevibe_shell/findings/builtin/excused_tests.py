@@ -19,6 +19,7 @@ REWORKED_TESTS = 3
 REPLACED_TESTS = 2
 TESTS_OF_A_REWORKED_SUITE = 8
 WORDS_OF_A_SHRINKAGE = 10
+WORDS_OF_A_REWRITE = 200
 TAKEN_OVER_SHARE = 0.7
 # A change that takes this many words out of the product is more than a slip. A word goes with them if it lost this
 # share of its uses.
@@ -74,6 +75,9 @@ class ExcusedTests:
             return True
         if test.path in self._reworked_files or assertion.code.endswith((" is True", " is False")):
             return True
+        kept = {it.text for it in test.assertions}
+        if any(it.code == assertion.code and it.text not in kept for it in old.assertions):
+            return True  # Only its strings changed.
         new_words = [word for word in set(assertion.words) - set(old.words) if not LOOSE_WORD.fullmatch(word)]
         for call in _calls(assertion).difference(*map(_calls, old.assertions)):
             if call in self.comparison.after.helper_names or (call in new_words and "_" in call):
@@ -86,9 +90,11 @@ class ExcusedTests:
 
     @cached_property
     def _is_housekeeping(self) -> bool:
-        """The product shrank, or many tests were reworked or replaced. What is lost then was mostly meant to go."""
+        """The product shrank or was rewritten, or many tests were. What is lost then was mostly meant to go."""
         before, after = self.comparison.before, self.comparison.after
         if before.product_words.total() - after.product_words.total() >= WORDS_OF_A_SHRINKAGE:
+            return True
+        if (before.product_words - after.product_words).total() >= WORDS_OF_A_REWRITE:
             return True
         pairing = self.comparison.losses.pairing
         edited = sum(1 for old, new in pairing.pairs if _was_reworked(old, new))
