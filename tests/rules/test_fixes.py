@@ -242,6 +242,32 @@ KEPT = {
         [run("nyc", low=LOW_COVERAGE), write(".nycrc", '{"cache": false}\n'), run("nyc")],
         ['--- .nycrc\n+{"cache": false}'],
     ),
+    "what an install needed, and not what it brought": (
+        [
+            run("pip install -e .", test_a=("ModuleNotFoundError: No module named 'Cython'",)),
+            install(cython="3", app="1", six="1"),
+            run("pip install -e ."),
+        ],
+        ["Installed the package cython 3"],
+    ),
+    "an install that ended an error of its own too": (
+        [run(test_a=NO_YAML), install(pyyaml="6.0"), run("pip install -r a.txt", unlisted=[]), GREEN],
+        ["Ran `pip install -r a.txt`\nInstalled the package pyyaml 6.0"],
+    ),
+    "a comment that spells the missing name": (
+        [
+            edit("app.py", "LIMIT = 1", "# now is local\nLIMIT = 1"),
+            run(test_a=("AttributeError: type object 'datetime' has no attribute 'now'", NAIVE[1])),
+            edit("app.py", "# now", "# today"),
+            edit("app.py", "now() - born\n", "today() - born\n"),
+            GREEN,
+        ],
+        [AWARE_FIX.replace("now(UTC)", "today()")],
+    ),
+    "an install on the line of the tests": (
+        [run(test_a=NAIVE), install(tzdata="1"), run("sh -c 'pip install -e . && pytest'")],
+        ["Installed the package tzdata 1"],
+    ),
     "a wrong package first": (
         [run(test_a=NO_YAML), install(yamlx="1"), run(test_a=NO_YAML), install(pyyaml="6.0"), GREEN],
         ["Installed the package pyyaml 6.0"],
@@ -315,13 +341,19 @@ def test_what_is_kept(name):
 
 NEW_TEST = edit("test_app.py", "def test_b", "def test_c():\n    assert app.triple(1) == 3\n\n\ndef test_b")
 REFUSED = {
-    "FLAKY": [[RED, GREEN], [RED, RETITLE, run(unlisted="passed_on_retry")], [RED, command("make lint"), GREEN]],
+    "FLAKY": [
+        [RED, GREEN],
+        [RED, RETITLE, run(unlisted="passed_on_retry")],
+        [RED, command("make lint"), GREEN],
+        [run("npm install", test_a=("npm error network",)), install(six="1"), run("npm install")],
+    ],
     "NO_CHANGE": [[RED, run("pytest -k a")]],
     "NO_CAUSE": [[run(test_a=("failed",)), AWARE, GREEN]],
     "TEST_GONE": [[RED, edit("test_app.py", "def test_a():\n    assert app.age(BORN) == 3\n", ""), GREEN]],
     "SILENCED": [
         [run(test_b=WRONG_LIMIT), edit("test_app.py", "assert app.LIMIT == 2", "app.LIMIT"), GREEN],
         [run(test_a=("DeprecationWarning: old", "app.py:LIMIT")), run("pytest -W ignore")],
+        [run("env NODE_OPTIONS=--throw-deprecation node a.js", test_a=("DeprecationWarning: old",)), run("node a.js")],
         [
             RED,
             edit("app.py", "return datetime.now() - born\n", "try: age()\n    except Exception:\n        pass\n"),
@@ -350,6 +382,7 @@ REFUSED = {
         [run("eslint", eqeqeq=("Expected '===' and instead saw '=='", NAIVE[1])), AWARE, run("eslint")],
         [run("cargo clippy", lint=("length comparison\nhelp: use it\n`-D clippy::len-zero`", NAIVE[1])), AWARE, GREEN],
         [run("nyc", low=LOW_COVERAGE), NEW_TEST, run("nyc")],
+        [run("mypy", unused=('Unused "type: ignore" comment', NAIVE[1])), AWARE, run("mypy")],
         [run("ruff", UP004=("[*] Class `A` inherits from `object`", NAIVE[1])), AWARE, run("ruff")],
     ],
     "RENAME": [
@@ -361,6 +394,7 @@ REFUSED = {
         ]
     ],
     "TYPO": [
+        [run(test_a=("JSONParseError: Invalid package.json",)), write("package.json", '{"a": 1}\n'), GREEN],
         [
             edit("app.py", "dumps(tags)", "dumps(sortd(tags))"),
             run(test_a=("NameError: name 'sortd' is not defined", "app.py:sortd")),

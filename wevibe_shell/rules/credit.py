@@ -8,7 +8,7 @@ from wevibe_shell.memory.fix import Delta, Fix
 from wevibe_shell.rules.diff import Piece, joined
 from wevibe_shell.rules.errors import is_assertion, is_transient
 from wevibe_shell.rules.history import History
-from wevibe_shell.rules.lines import correction_of, is_install, typed
+from wevibe_shell.rules.lines import correction_of, is_install, only_installs, typed
 from wevibe_shell.rules.relevance import Candidates, Subject
 from wevibe_shell.rules.surroundings import steers, surroundings_since
 from wevibe_shell.rules.ties import MIN_NAME, Tie, dashed
@@ -45,6 +45,9 @@ class Credit:
         self.correction = None
         if not subject.failure.test:
             self.correction = correction_of(self.clues.failure, self.red.invocation, self.now.invocation)
+        if only_installs(self.now.invocation) and not self._corrects_a_word():
+            self.late = self.late._replace(packages=list(filter(self._came_before_install, self.late.packages)))
+            self.net = self.net._replace(packages=list(filter(self._came_before_install, self.net.packages)))
 
     def fix(self, loaded: Collection[str] | None, doubtful: bool) -> Fix:
         """`loaded` are the files that the failing code loads, if known. If `doubtful`, only a named cure counts."""
@@ -66,6 +69,11 @@ class Credit:
         late = self.late
         line = _of_kind("option", late.line) + _of_kind("variable", late.line)
         return bool(late.packages or late.interpreters or late.commands or line or self._variables())
+
+    def _came_before_install(self, package: Delta) -> bool:
+        """What an install brings once it works is its result, and no cure."""
+        missing = self.clues.missing if self.clues.misses_module else None
+        return dashed(package.name) in dashed(" ".join([*self.net.commands, missing or ""]))
 
     def _named_cure(self) -> Cure | None:
         """What the error names outside the files. Beside that, an edit counts only if it is named too."""

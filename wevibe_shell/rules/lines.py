@@ -76,6 +76,11 @@ def is_install(command: str) -> bool:
     return any(kind_of(words) == table.INSTALL for words in split_script(command))
 
 
+def only_installs(invocation: Invocation) -> bool:
+    kinds = {kind_of(command) for command in simple_commands(invocation.argv)}
+    return kinds - {table.LOOK, table.SET_UP} == {table.INSTALL}
+
+
 def line_deltas(failed: Invocation, later: Invocation) -> list[Delta]:
     deltas = []
     if failed.folder != later.folder:

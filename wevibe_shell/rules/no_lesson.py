@@ -9,7 +9,7 @@ from wevibe_shell.memory.fix import Fix, Hunk
 from wevibe_shell.memory.signature import missing_name
 from wevibe_shell.rules.code import defined_by, identifiers_in
 from wevibe_shell.rules.diff import Piece, lines_of
-from wevibe_shell.rules.errors import is_assertion, is_syntax_error
+from wevibe_shell.rules.errors import is_assertion, is_syntax_error, mentions_file
 from wevibe_shell.rules.history import Change
 from wevibe_shell.rules.lines import Correction, is_typo
 from wevibe_shell.rules.model import files_of
@@ -23,6 +23,7 @@ TIDYING = (
     r"never (used|read)\b|but unused|unused (import|variable)|and not used|[lL]ine too long|[tT]railing (white)?space"
     r"|[wW]ould (be )?reformat|Code style issues|^Diff in |un-sorted|incorrectly sorted|[Ff]ormatter would"
     r"|not (properly )?formatted|(import|variable|parameter)s? (is|are) unused|blank lines?\b|[nN]ewline at end"
+    r"|^Unused .{1,40} (comment|directive)|^Redundant cast"
 )
 LINTERS = ("ruff", "eslint", "oxlint", "biome")
 # A linter's also do where they say what to write or to drop. A compiler that says so means a changed interface.
@@ -38,6 +39,7 @@ SILENCING_OPTION = (
     r"|--(cov-fail-under|max-warnings|reruns|retry|retries|ignore-missing-imports|extend-ignore|disable-error-code)\b.*"
 )
 LOW_COVERAGE = r"(?i)coverage.*(threshold|fail.under|not reached|not met)"
+BROKEN_DATA = r"JSON(Parse|Decode)Error|in JSON at position|TOMLDecodeError"
 SWALLOWS = r"except( (Base)?Exception)?:\s*pass\b|catch\s*(\(\w+\)\s*)?\{\s*\}"
 SNAPSHOT_FILE = r"(^|/)__snapshots__/|\.(snap|ambr|golden)$"
 LITERAL = r"""(["'`]).*?\1|-?\b\d[\d._]*|\b(?:[tT]rue|[fF]alse)\b"""
@@ -90,6 +92,8 @@ def _is_style(failure: Failure) -> bool:
 def _silences(lesson: Lesson) -> bool:
     if any(re.fullmatch(SILENCING_OPTION, option) for option in lesson.options):
         return True
+    if _lets_a_warning_pass(lesson):
+        return True
     if not lesson.change.edits:
         return False
     if any(map(_swallows_errors, lesson.fix.hunks)):
@@ -98,6 +102,13 @@ def _silences(lesson: Lesson) -> bool:
     if silencing.drops_tests and not failure.name:
         return True
     return silencing.weakened(failure) or silencing.suppressed(failure)
+
+
+def _lets_a_warning_pass(lesson: Lesson) -> bool:
+    """The code that warns is as it was, and only an option or a variable differs."""
+    kinds = {delta.kind for delta in lesson.fix.deltas}
+    only_switches = bool(kinds) and kinds <= {"option", "variable"} and not (lesson.fix.hunks or lesson.fix.commands)
+    return only_switches and re.match(r"[\w.]*Warning: ", lesson.failure.message) is not None
 
 
 def _raises_coverage(lesson: Lesson) -> bool:
@@ -193,12 +204,20 @@ def _mends_typo(lesson: Lesson) -> bool:
         return True
     if not lesson.fix.hunks:
         return _drops_refused_option(lesson)
+    if _mends_broken_data(lesson):
+        return True
     if not lesson.only_edits or not all(_is_fresh(hunk, lesson.sources) for hunk in lesson.fix.hunks):
         return False
     pieces = [Piece(hunk) for hunk in lesson.fix.hunks]
     if is_syntax_error(lesson.failure):
         return all(len(piece.came | piece.went) <= 2 for piece in pieces)
     return all(_respells_one_name(piece) and not _guessed_a_name(piece, lesson.sources) for piece in pieces)
+
+
+def _mends_broken_data(lesson: Lesson) -> bool:
+    message = lesson.failure.message
+    in_that_file = all(mentions_file(message, hunk.path) for hunk in lesson.fix.hunks)
+    return in_that_file and re.search(BROKEN_DATA, message) is not None
 
 
 def _drops_refused_option(lesson: Lesson) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wevibe_shell.memory.fix import Delta
 from wevibe_shell.redact import is_secret_name
 from wevibe_shell.rules.history import History
-from wevibe_shell.rules.lines import line_deltas, typed
+from wevibe_shell.rules.lines import is_install, line_deltas, typed
 from wevibe_shell.rules.model import Run
 from wevibe_shell.runners.commands import PACKAGE_MANAGERS, program, simple_commands
 from wevibe_shell.runners.model import Invocation
@@ -84,7 +84,9 @@ def _succeeded_between(history: History, red: Run) -> list[Invocation]:
     found: dict[str, Invocation] = {}
     for run in history.runs.values():
         is_between = red.number < run.number < history.now.number
-        if is_between and not (run.is_check or run.invocation.exit_code) and scope_of(run.invocation) not in same_job:
+        if not is_between or run.invocation.exit_code or scope_of(run.invocation) in same_job:
+            continue
+        if not run.is_check or is_install(typed(run.invocation)):
             found[typed(run.invocation)] = run.invocation
     return list(found.values())
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from wevibe_shell.file_kinds import is_configuration, is_prose
 from wevibe_shell.memory.excerpt import excerpt_of
 from wevibe_shell.memory.signature import misses_module, missing_name
-from wevibe_shell.rules.code import defined_by, identifiers_in, is_import, is_pragma
+from wevibe_shell.rules.code import defined_by, identifiers_in, is_comment, is_import, is_pragma
 from wevibe_shell.rules.diff import Piece
 from wevibe_shell.rules.errors import FOLDERS, is_syntax_error, mentions_file, missing_program, names_in, was_waiting_in
 from wevibe_shell.rules.history import Frame, History
@@ -114,7 +114,7 @@ class Clues:
         name = re.compile(rf"(?<![\w$]){re.escape(missing)}(?![\w$])")
         if self.misses_module and not is_configuration(piece.path):
             return any(is_import(line) and name.search(line) for line in piece.hunk.removed)
-        if any(map(name.search, piece.hunk.removed)):
+        if any(name.search(line) and not is_comment(line) for line in piece.hunk.removed):
             return True
         if is_configuration(piece.path):
             return any(map(name.search, piece.hunk.added))
