@@ -268,6 +268,32 @@ KEPT = {
         [run(test_a=NAIVE), install(tzdata="1"), run("sh -c 'pip install -e . && pytest'")],
         ["Installed the package tzdata 1"],
     ),
+    "a wrong package that says so": (
+        [
+            run(test_a=NO_YAML),
+            install(old_loader="9"),
+            run(test_a=("ImportError: `old-loader` has another name now", "site-packages/yaml/a.py:raise")),
+            install(old_loader=None, pyyaml="6"),
+            GREEN,
+        ],
+        ["Installed the package pyyaml 6"],
+    ),
+    "one edit for two missing members": (
+        [
+            run(
+                "tsc",
+                TS2339=("Property 'a' does not exist on type 'T'.", NAIVE[1]),
+                TS2339_=("Property 'b' does not exist on type 'T'.", NAIVE[1]),
+            ),
+            AWARE,
+            run("tsc"),
+        ],
+        [AWARE_FIX],
+    ),
+    "an earlier edit that shares only a common word": (
+        [RED, edit("app.py", "LIMIT =", "LIMIT: any ="), RED, edit("app.py", "- born\n", "- any(born)\n"), GREEN],
+        [AWARE_FIX.replace("(UTC) - born", "() - any(born)")],
+    ),
     "a wrong package first": (
         [run(test_a=NO_YAML), install(yamlx="1"), run(test_a=NO_YAML), install(pyyaml="6.0"), GREEN],
         ["Installed the package pyyaml 6.0"],
@@ -380,7 +406,7 @@ REFUSED = {
     "TIDYING": [
         [run(F401=("`json` imported but unused", "app.py:import json")), edit("app.py", "import json\n", ""), GREEN],
         [run("eslint", eqeqeq=("Expected '===' and instead saw '=='", NAIVE[1])), AWARE, run("eslint")],
-        [run("cargo clippy", lint=("length comparison\nhelp: use it\n`-D clippy::len-zero`", NAIVE[1])), AWARE, GREEN],
+        [run("cargo clippy", lint=("length comparison\n`-D clippy::len-zero`", NAIVE[1])), AWARE, GREEN],
         [run("nyc", low=LOW_COVERAGE), NEW_TEST, run("nyc")],
         [run("mypy", unused=('Unused "type: ignore" comment', NAIVE[1])), AWARE, run("mypy")],
         [run("ruff", UP004=("[*] Class `A` inherits from `object`", NAIVE[1])), AWARE, run("ruff")],
@@ -521,3 +547,9 @@ def test_a_name_that_the_fix_happens_to_spell_is_no_slip():
     undefined = run("eslint", no_undef=("'exports' is not defined", "app.py:LIMIT"))
     steps = [no_settings, write("eslint.config.js", "module.exports = []\n"), undefined]
     assert play(FILES, steps)[0] == ["--- eslint.config.js\n+module.exports = []"]
+
+
+def test_a_print_over_two_lines_that_is_the_fix_is_kept_whole():
+    red = run(test_a=("SyntaxError: Missing parentheses", "other.py:x"))
+    steps = [red, write("app.py", "print('%s' % (a,\n  b,\n  c))\n"), GREEN]
+    assert "-print '%s' % (a,\n+print('%s' % (a," in play({"app.py": "print '%s' % (a,\n  b,\n  c)\n"}, steps)[0][0]

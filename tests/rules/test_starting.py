@@ -41,6 +41,21 @@ def test_a_list_of_failing_tests_names_no_cause():
     assert not failure.has_cause
 
 
+@pytest.mark.parametrize(
+    ("before", "cause"),
+    [
+        ("", "go: -race requires cgo; enable cgo by setting CGO_ENABLED=1"),
+        (
+            'Traceback (most recent call last):\n  File "/v/lib/python3.13/a.py", line 1, in load\n    fail(SECTION)\n',
+            "Failed: [pytest] section in setup.cfg files is no longer supported",
+        ),
+    ],
+)
+def test_the_cause_of_a_tool_that_did_not_start(before, cause):
+    (failure,) = read_output(f"{before}{cause}\n".encode(), Invocation(("tool",), 1, "/app")).failures
+    assert failure.message == cause
+
+
 @pytest.mark.parametrize(("beside", "seen"), [({}, ["npm_config_mode"]), ({"npm_execpath": "npm-cli.js"}, [])])
 def test_npms_settings_count_unless_npm_exported_them(tmp_path, beside, seen):
     environment = read_environment(str(tmp_path), str(tmp_path), ["npm", "test"], {"npm_config_mode": "a", **beside})

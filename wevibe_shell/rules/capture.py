@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from wevibe_shell.memory.fix import Fix
+from wevibe_shell.memory.missing_names import MEMBER
 from wevibe_shell.memory.model import MAX_TEXT
-from wevibe_shell.memory.signature import missing_name
+from wevibe_shell.memory.signature import missing_in, missing_name
 from wevibe_shell.redact import is_secret_file
 from wevibe_shell.rules.credit import Credit
 from wevibe_shell.rules.errors import error_id, is_assertion
@@ -158,5 +159,9 @@ def _repeats(one: Capture, earlier: Capture) -> bool:
     is_part = set(one.fix.hunks) <= set(earlier.fix.hunks) and set(one.fix.deltas) <= set(earlier.fix.deltas)
     if is_assertion(failure):
         return is_part
+    missing = missing_in(failure)
+    if missing and missing_name(failure) == missing_name(other):
+        return is_part
+    # A missing module or global is looked up by its name, so each needs a memory.
     is_same_rule = bool(failure.code) and failure.code == other.code
-    return is_part and missing_name(failure) == missing_name(other) and (is_same_rule or bool(missing_name(failure)))
+    return is_part and is_same_rule and (missing is None or missing.kind == MEMBER)

@@ -114,7 +114,7 @@ def _cut(path: str, removed: list[str], added: list[str]) -> Iterator[tuple[list
     removed = [line for line in removed if line.strip()]
     added = [line for line in added if line.strip() and not _is_commented_out(line, removed)]
     added = _with_prints_on_one_line(added) if not any(map(_opens_print, removed)) else added
-    if not (any(map(is_debugging, removed)) and any(map(is_debugging, added))):
+    if not (any(map(is_debugging, removed)) and any(is_debugging(line) or _opens_print(line) for line in added)):
         yield from (([line], []) for line in removed if is_debugging(line))
         yield from (([], [line]) for line in added if is_debugging(line))
         removed = [line for line in removed if not is_debugging(line)]

@@ -32,7 +32,6 @@ STYLE = (
     r"|\b(instead|should be|must use|unnecessar\w+|useless|redundant|unused|extra)\b"
 )
 FIXES_ITSELF = r"\[\*\] |\bFIXABLE\b"
-CLIPPYS_REWRITE = r"(?m)(^|\^ )help: "
 UPDATES_SNAPSHOTS = r"(-u|--update(Snapshot|-snapshots)?|--snapshot-update|--force-regen)(=.*)?"
 SILENCING_OPTION = (
     r"-W ?ignore.*|-p ?no:warnings|--(exit-zero|no-cov|passWithNoTests|no-verify|no-check|skipLibCheck|transpile-only)"
@@ -82,8 +81,8 @@ def is_tidying(failure: Failure) -> bool:
 
 
 def _is_style(failure: Failure) -> bool:
-    if "clippy::" in failure.detail:
-        return re.search(CLIPPYS_REWRITE, failure.detail) is not None
+    if "clippy::" in failure.detail:  # It explains each complaint, and mostly shows the rewrite.
+        return True
     if failure.runner not in LINTERS or not failure.code or is_syntax_error(failure):
         return False
     return bool(re.search(STYLE, failure.message) or re.search(FIXES_ITSELF, failure.detail))

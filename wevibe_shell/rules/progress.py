@@ -179,12 +179,16 @@ class Progress:
         return was_used and not is_used
 
     def _replaces_broken_package(self, earlier: Span, span: Span) -> bool:
-        """Whether the package that the earlier error asked for raised the next one, and had to go again."""
+        """Whether a package that came for the earlier error had to go again, or raised the next in that version."""
         asked, clues = self._clues_of(earlier.latest, earlier.last_run), self._clues_of(span.first, span.first_run)
         at_first = self.history.runs[earlier.last_run].environment.packages
         changed = surroundings_since(self.history, span.first_run).packages
-        changed = [delta for delta in changed if delta.new is None or asked.names_package(delta.name)]
-        return any(delta.old != at_first.get(delta.name) and clues.passes_through(delta.name) for delta in changed)
+        for package in [delta for delta in changed if delta.old != at_first.get(delta.name)]:
+            if package.new is None and (clues.names_package(package.name) or asked.names_package(package.name)):
+                return True
+            if asked.names_package(package.name) and clues.passes_through(package.name):
+                return True
+        return False
 
     def _was_brought(self, failure: Failure, span: Span) -> bool:
         clues = self._clues_of(failure, self.history.now.number)

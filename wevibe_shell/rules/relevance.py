@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from wevibe_shell.file_kinds import is_configuration, is_manifest, is_prose
 from wevibe_shell.rules.code import defined_by, identifiers_in, imported_by, is_comment, is_debugging, is_import
 from wevibe_shell.rules.diff import Piece
-from wevibe_shell.rules.errors import mentions_file
+from wevibe_shell.rules.errors import COMMON_NAMES, mentions_file
 from wevibe_shell.rules.history import History
 from wevibe_shell.rules.spans import Span
 from wevibe_shell.rules.ties import Clues, Tie, dashed, stem_of
@@ -209,7 +209,7 @@ def _is_alike(piece: Piece, other: Piece) -> bool:
     if not (piece.hunk.removed and other.hunk.removed):
         return False
     if (piece.came, piece.went) == (other.came, other.went):
-        return bool(piece.came or piece.went)
+        return bool((piece.came | piece.went) - COMMON_NAMES)
     same_line = [line.strip() for line in piece.hunk.removed] == [line.strip() for line in other.hunk.removed]
     return same_line and bool(piece.came & other.came)
 

@@ -17,7 +17,7 @@ from wevibe_shell.shell.kinds import kind_of
 
 # Two terminals differ in many variables, so a new value counts only for these, or where the error names it.
 BEHAVIOUR_VARIABLES = (
-    r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|GO|DJANGO|(?i:npm_config))\w+"
+    r"TZ|LANG|LC_\w+|CC|CXX|(PYTHON|NODE|RUST|CARGO|C?GO|DJANGO|(?i:npm_config))\w+"
     r"|\w*(PATH|FLAGS|OPTS|_ENV|_URL|_HOME|_HOST|_PORT)"
 )
 TASK_RUNNERS = table.names_in(table.TASK_RUNNERS) | PACKAGE_MANAGERS

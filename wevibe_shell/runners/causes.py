@@ -57,7 +57,7 @@ _CAUSES = (
     r"command not found|^\S*sh: (?:(?:line )?\d+: )?\S+: not found$",
     r"(?i)\b(?:error|fatal)\b(?:\[\w+\])?[:!\]]|^npm (?:error|ERR!) |\bERR_[A-Z]|\*\*\* ",
     r"(?i)not found|no such|cannot|can't|could not|couldn't|unable to|denied|refused|no tests?\b|segmentation fault",
-    r"(?i)\b(?:error|fail|invalid|missing|unknown|too many|abort)",
+    r"(?i)\b(?:error|fail|invalid|missing|unknown|too many|abort|requires\b)",
 )
 # With no word of failure, these are the step that was under way, or a recipe that make echoed.
 _PROGRESS = r"\W*[A-Za-z]+ing\b|.*(?:\.\.\.|…)$|\.{0,2}/\S+(?: |$)|.* --?[a-zA-Z]|\S+(?: \S+)?$"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wevibe_shell.runners import paths
 from wevibe_shell.runners.model import GROUP_PREFIX, Failure
-from wevibe_shell.runners.protocol import Reading, Section
+from wevibe_shell.runners.protocol import Cause, Reading, Section
 from wevibe_shell.runners.python.tracebacks import read_traceback
 
 TRAILING_LINES = 15  # with no exit status, a traceback followed by more output than this was only logged
@@ -32,7 +32,7 @@ def read(section: Section) -> list[Reading]:
     own = [frame for frame in named if paths.is_project_file(section.path(frame.path))]
     places = own or [frame for frame in named if "/lib/python" not in frame.path]
     if not places:  # nothing of the project is involved, so only the command says what failed
-        return [Reading(red=True)]
+        return [Reading(red=True, cause=Cause(error.message, error.detail))]
     place = places[-1]
     file = section.path(place.path)
     failure = Failure(
