@@ -17,8 +17,8 @@ CUT = "…"
 LEAST_TELLING = r"^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error|[A-Z]+\d+): | \(/[^()]*\)$"
 KEYWORDS = ("return", "const", "let", "var", "await", "self", "this")
 QUOTED = r"""(?<!\w)(?:'[^']+'|"[^"]+"|`[^`]+`)"""
-# A word with the space after it. Code and paths also break at their signs, and Chinese and Japanese anywhere.
-WORD = r"(?:[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+?(?:(?<=[/(,=])|(?<=\))(?=\.\w)|(?=[\s\u2e80-\u9fff]|$))) ?|\s"
+# A word with the space after it. Code and paths also break at their signs.
+WORD = r"\S+?(?:(?<=[/(,=])|(?<=\))(?=\.\w)|(?!\S)) ?|\s"
 
 
 def short_gist(memory: Memory, width: int) -> str:
@@ -65,7 +65,9 @@ def _fitted(text: str, width: int, telling: list[tuple[int, int]]) -> str:
     keep(range(max(kept, default=0), -1, -1))
     keep(range(len(words)))
     shown = _joined(words, kept)
-    return shown if len(shown) > SHORT_WORD else cut(text, width)
+    if width_of(shown) < width // 3:  # One word is most of it, as in a language that is written without spaces.
+        return cut(text, width)
+    return shown
 
 
 def _words_in(span: tuple[int, int], words: list[re.Match[str]]) -> list[int]:
