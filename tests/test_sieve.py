@@ -6,18 +6,20 @@ from wevibe_shell.sieve import DIGITS, LOWER_CASE, Sieve
 
 
 @pytest.mark.parametrize("ignored", [DIGITS, DIGITS + LOWER_CASE])
-@pytest.mark.parametrize("piece", [1, sieve.PIECE])
-def test_no_marker_that_a_log_holds_is_ruled_out(ignored, piece, monkeypatch):
-    monkeypatch.setattr(sieve, "PIECE", piece)
+@pytest.mark.parametrize("piece_lines", [1, 2, 3, sieve.PIECE_LINES])
+def test_every_marker_is_found_wherever_the_pieces_end(ignored, piece_lines, monkeypatch):
+    monkeypatch.setattr(sieve, "PIECE_LINES", piece_lines)
     for marker in (marker for runner in RUNNERS for marker in runner.markers):
-        for text in (marker, f"step 1\nStep 2\n12{marker}34\nstep 3"):
-            assert Sieve(text, ignored).holds(marker), marker
+        for text in (marker.strip("\n"), f"step 1\nStep 2\n12{marker}34\nstep 3"):
+            assert Sieve(text.split("\n"), ignored).holds(marker), marker
 
 
-@pytest.mark.parametrize("marker", ["error TS", "-\nRan ", "0 issues.", "\n- done"])
-def test_one_that_it_lacks_is(marker):
-    assert not Sieve("step 1 - done\nstep 2 - done", DIGITS + LOWER_CASE).may_hold(marker)
+@pytest.mark.parametrize("marker", ["error TS", "-\nRan ", "\n- done", "step two", "step 3"])
+def test_one_that_the_lines_lack_is_not(marker):
+    assert not Sieve(["step 1 - done", "step 2 - done"], DIGITS + LOWER_CASE).holds(marker)
 
 
-def test_a_marker_of_ignored_characters_is_looked_for_in_the_text():
-    assert not Sieve("step one", LOWER_CASE).holds("step two")
+def test_a_changed_line_is_looked_at_anew(monkeypatch):
+    monkeypatch.setattr(sieve, "PIECE_LINES", 2)
+    changed = Sieve(["A", "B", "C", "D", "E"], DIGITS).changed_to(["A", "B", "X", "D", "E"])
+    assert [letter for letter in "ABCDEX" if changed.holds(letter)] == list("ABDEX")

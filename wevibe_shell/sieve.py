@@ -1,32 +1,45 @@
 """Looks for many markers in a long text, without a pass over the whole of it for each."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 DIGITS = b"0123456789"
 LOWER_CASE = b"abcdefghijklmnopqrstuvwxyz"
-PIECE = 1 << 18  # Memory of this size is used again, and fresh memory is slow.
+PIECE_LINES = 2000
+
+
+class Piece(NamedTuple):
+    lines: Sequence[str]
+    text: str
+    outlines: bytes  # of its lines, each once
 
 
 class Sieve:
-    """Lines that differ only in the `ignored` characters are of one kind. A long log has few kinds."""
+    """A line's outline is what is left without the `ignored` characters. Even a long log has few outlines."""
 
-    def __init__(self, text: str, ignored: bytes) -> None:
-        self.text = text
+    def __init__(self, lines: Sequence[str], ignored: bytes, earlier: Sequence[Piece] = ()) -> None:
         self._ignored = ignored
-        kinds: set[bytes] = set()
-        start = 0
-        while start < len(text):
-            end = text.find("\n", start + PIECE) + 1 or len(text)
-            kinds.update(self._outline(text[start:end]).split(b"\n"))
-            start = end
-        self._kinds = b"\n".join([b"", *kinds, b""])
+        self._pieces: list[Piece] = []
+        for at, start in enumerate(range(0, len(lines), PIECE_LINES)):
+            own = lines[start : start + PIECE_LINES + 1]  # They overlap, as a marker may lie on two lines.
+            is_unchanged = at < len(earlier) and earlier[at].lines == own
+            self._pieces.append(earlier[at] if is_unchanged else self._piece(own))
+
+    def changed_to(self, lines: Sequence[str]) -> "Sieve":
+        return Sieve(lines, self._ignored, self._pieces)
 
     def holds(self, marker: str) -> bool:
-        return self.may_hold(marker) and marker in self.text
+        """The first line has a line end before it, and the last has one after it."""
+        pieces = self._pieces
+        # The outlines are in no order, so each line of the marker is looked for alone, with its line ends.
+        for outline in self._outline(marker).replace(b"\n", b"\n\0\n").split(b"\0"):
+            pieces = [piece for piece in pieces if outline in piece.outlines]
+        return any(marker in piece.text for piece in pieces)
 
-    def may_hold(self, marker: str) -> bool:
-        """True for all that the text holds."""
-        # The kinds are in no order, so each line of the marker is looked for alone, with its line ends.
-        lines = self._outline(marker).replace(b"\n", b"\n\0\n").split(b"\0")
-        return all(map(self._kinds.__contains__, lines))
+    def _piece(self, lines: Sequence[str]) -> Piece:
+        text = "\n".join(["", *lines, ""])
+        outlines = set(self._outline(text).split(b"\n"))
+        return Piece(lines, text, b"\n".join([b"", *outlines, b""]))
 
     def _outline(self, text: str) -> bytes:
         return text.encode("utf-8", "replace").translate(None, self._ignored)

@@ -68,8 +68,8 @@ def redact_ahead(text: str) -> None:
 
 def redactions(texts: Collection[str]) -> dict[str, str]:
     """What `redact` makes of those texts that it changes. For many that are alike, this is much quicker."""
-    sieve = Sieve(lower_in_place("\n".join(texts)), ignored=DIGITS)
-    hints = [hint for hint in (*_HINTS, *map(lower_in_place, known_secrets())) if sieve.may_hold(hint)]
+    sieve = Sieve(list(map(lower_in_place, texts)), ignored=DIGITS)
+    hints = [hint for hint in (*_HINTS, *map(lower_in_place, known_secrets())) if sieve.holds(hint)]
     suspects = [text for text in texts if any(map(lower_in_place(text).__contains__, hints))] if hints else []
     redacted = {text: redact(text) for text in suspects}
     return {text: new for text, new in redacted.items() if new != text}

@@ -14,7 +14,7 @@ Readings = list[tuple[Runner, Reading]]
 
 def sieve_of(section: Section) -> Sieve:
     """Tools' own lines differ from logged ones in their capitals and punctuation."""
-    return Sieve(_text_of(section), ignored=DIGITS + LOWER_CASE)
+    return Sieve(section.lines, ignored=DIGITS + LOWER_CASE)
 
 
 def read_section(section: Section, sieve: Sieve) -> Readings:
@@ -53,22 +53,20 @@ class _Unclaimed:
     def __init__(self, section: Section, sieve: Sieve) -> None:
         self.section = section
         self._sieve = sieve
-        self._text = sieve.text
 
     def leave_out(self, found: Readings) -> None:
         spans = [span for _, reading in found for span in reading.spans]
         if spans:
             self.section = self.section.without(spans)
-            self._text = _text_of(self.section)
+            self._sieve = self._sieve.changed_to(self.section.lines)
 
     def may_be_from(self, runner: Runner) -> bool:
-        likely = filter(self._sieve.may_hold, runner.markers)
-        return any(marker in self._text for marker in likely) or _is_named(runner, self.section)
+        return any(map(self._sieve.holds, runner.markers)) or _is_named(runner, self.section)
 
     def is_empty(self) -> bool:
         """A tool that is named on the command line may still have passed in silence."""
         named = any(runner.kind != "tests" and _is_named(runner, self.section) for runner in RUNNERS)
-        return not named and self._text.isspace()
+        return not named and not any(self.section.lines)
 
 
 def _runners_of(kind: str) -> list[Runner]:
@@ -113,7 +111,3 @@ def _outermost(found: Readings) -> Readings:
 def _is_stray(runner: Runner, reading: Reading, found: Readings) -> bool:
     """Beside a whole run of another tool, a few lines that look like a cut run are likelier to be printed text."""
     return reading.is_fragment and any(by is not runner and not other.is_fragment for by, other in found)
-
-
-def _text_of(section: Section) -> str:
-    return "\n".join(["", *section.lines, ""])

@@ -38,13 +38,13 @@ class Runner:
         self.signs = signs
 
 
-_PYTEST = ("est session starts", "%]", "= FAILURES =", "= ERRORS =", "short test summary", "loading conftest", ".py::")
-_RUSTC = (".rs:", "Cargo.toml:", "error[E", "could not compile", "    Finished ")
-_MOCHA = (" passing (", "# pass ", '"passes": ', "during run:", "files found", "at Context.")
-_GCC = (" error: ", "\ncc ", "/cc ", "gcc ", "++ ", "\nclang", "/clang", "Building C")
+_PYTEST_BANNERS = ("= test session starts =", "= FAILURES =", "= ERRORS =", "= short test summary info =")
+_PYTEST = (*_PYTEST_BANNERS, "Test session starts (", "%]", " while loading conftest '", ".py::")
+_RUSTC = (".rs:", "Cargo.toml:", "error[E", "could not compile `", "    Finished ")
+_MOCHA = (" passing (", "# pass ", '"passes": ', "Exception during run:", "No test files found", "at Context.")
+_GCC = (" error: ", "\ncc ", "/cc ", "\ngcc ", "/gcc ", "++ ", "\nclang ", "\nclang-", "/clang", "Building C")
 _ESLINT = (" problem (", " problems (", " problem\n", " problems\n", '[{"filePath":', "  error  ")
 _PLAYWRIGHT = ("\nRunning ", " › ", "Error: No tests found")
-_WEBPACK = ("ERROR in ", "ERROR[", " compiled with ", " compiled succ")
 _GO_TEST = ("ok  \t", "FAIL\t", '"Action":"output"')
 _LINKERS = ("ld returned", "linker command failed", "linking with `", "undefined reference to", "ld: symbol(s) not")
 _PYTHON_INSTALLS = ("ERROR: ", "× ", "  cause: ", "Caused by: ", "Successfully installed", " package")
@@ -59,7 +59,7 @@ RUNNERS = (
     Runner("vitest", "javascript.vitest_tap", "tests", (" # time=",)),
     Runner("mocha", "javascript.mocha", "tests", _MOCHA),
     Runner("node-test", "javascript.node_test", "tests", (" duration_ms ", "\nFailed tests:\n", "# Subtest: ")),
-    Runner("bun", "javascript.bun", "tests", ("bun test v", "\nRan ", "(fail) ")),
+    Runner("bun", "javascript.bun", "tests", ("\nbun test v", "\nRan ", "(fail) ")),
     Runner(
         "playwright",
         "javascript.playwright",
@@ -92,7 +92,7 @@ RUNNERS = (
         "oxlint",
         "javascript.oxlint",
         "diagnostics",
-        (",-[", "╭─[", " [Error", "): ", " rules using "),
+        (",-[", "╭─[", " [Error", "): ", " threads.\n"),
         ("oxlint",),
         (",-[", "╭─["),
     ),
@@ -101,7 +101,7 @@ RUNNERS = (
         "webpack",
         "javascript.webpack",
         "diagnostics",
-        _WEBPACK,
+        ("ERROR in ", "ERROR[", "webpack"),
         ("webpack",),
     ),
     Runner("go-build", "go.golangci", "diagnostics", (".go:", "0 issues."), ("golangci-lint",)),

@@ -23,7 +23,7 @@ MODES = (
     Mode("[Running", r"\[Running:? .*\]$"),  # cargo watch, watchexec
     Mode("] Running: ", r"\[.{20,30}\] Running: \S*py\.?test"),  # pytest-watch
     Mode("pytest-watcher version", r"pytest-watcher version|=+ test session starts|\[ptw\] Detected"),
-    Mode("waiting for changes", r"#+ waiting for changes #+$", ends_cycle=True),  # pytest --looponfail
+    Mode("# waiting for changes #", r"#+ waiting for changes #+$", ends_cycle=True),  # pytest --looponfail
     Mode("Starting linter in watch mode", r".{0,30}(?:Starting linter in watch mode|File change detected\.\.\.)"),
 )
 
