@@ -294,6 +294,28 @@ KEPT = {
         [RED, edit("app.py", "LIMIT =", "LIMIT: any ="), RED, edit("app.py", "- born\n", "- any(born)\n"), GREEN],
         [AWARE_FIX.replace("(UTC) - born", "() - any(born)")],
     ),
+    "an install and its undoing": (
+        [
+            run(test_a=NO_NOSE),
+            *map(command, ["pip install nose", "pip uninstall nose", "pip install pynose"]),
+            install(pynose="1.5"),
+            GREEN,
+        ],
+        ["Ran `pip install pynose`\nInstalled the package pynose 1.5"],
+    ),
+    "a variable whose first value was wrong": (
+        [run(test_a=NO_YAML), run("env PYTHONPATH=lib pytest", test_a=NO_NOSE), run("env PYTHONPATH=lib3 pytest")],
+        ["Set the environment variable PYTHONPATH\nRan it as `PYTHONPATH=lib3 pytest`"],
+    ),
+    "a pin that ends the project's own errors too": (
+        [
+            install(sqlalchemy="2"),
+            run(test_a=NO_AGE, test_b=("sqlalchemy.Error: mapper() is removed", "app.py:LIMIT")),
+            install(sqlalchemy="1"),
+            GREEN,
+        ],
+        ["Changed the package sqlalchemy from 2 to 1"],
+    ),
     "a wrong package first": (
         [run(test_a=NO_YAML), install(yamlx="1"), run(test_a=NO_YAML), install(pyyaml="6.0"), GREEN],
         ["Installed the package pyyaml 6.0"],
@@ -553,3 +575,10 @@ def test_a_print_over_two_lines_that_is_the_fix_is_kept_whole():
     red = run(test_a=("SyntaxError: Missing parentheses", "other.py:x"))
     steps = [red, write("app.py", "print('%s' % (a,\n  b,\n  c))\n"), GREEN]
     assert "-print '%s' % (a,\n+print('%s' % (a," in play({"app.py": "print '%s' % (a,\n  b,\n  c)\n"}, steps)[0][0]
+
+
+def test_of_many_places_the_failing_file_is_shown():
+    files = {"a.py": "a = xrange(1)\n\nb = xrange(2)\n\nc = xrange(3)\n", "b.py": "d = xrange(4)\n"}
+    red = run(test_a=("NameError: name 'xrange' is not defined", "b.py:xrange"))
+    mends = [write(path, text.replace("xrange", "range")) for path, text in files.items()]
+    assert "+d = range(4)" in play(files, [red, *mends, GREEN])[0][0]

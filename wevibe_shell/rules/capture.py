@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wevibe_shell.memory.fix import Fix
 from wevibe_shell.memory.missing_names import MEMBER
 from wevibe_shell.memory.model import MAX_TEXT
-from wevibe_shell.memory.signature import missing_in, missing_name
+from wevibe_shell.memory.signature import misses_module, missing_in, missing_name
 from wevibe_shell.redact import is_secret_file
 from wevibe_shell.rules.credit import Credit
 from wevibe_shell.rules.errors import error_id, is_assertion
@@ -18,7 +18,7 @@ from wevibe_shell.rules.relevance import Candidates, Subject
 from wevibe_shell.rules.render import error_line, render
 from wevibe_shell.rules.sources import Sources
 from wevibe_shell.rules.spans import Span
-from wevibe_shell.rules.ties import Tie
+from wevibe_shell.rules.ties import Clues, Tie
 from wevibe_shell.runners.options import selection
 
 MAX_ERRORS = 20  # that one run keeps a fix for
@@ -56,7 +56,7 @@ def capture(
             captures.append(Capture(tuple(subject.spans), outcome))
         else:
             captures.append(Capture(tuple(subject.spans), outcome._replace(proof="next_error")))
-    return _one_for_each_lesson(captures)
+    return _one_for_each_lesson(captures, history)
 
 
 def _by_error(endings: list[Ending]) -> list[list[Ending]]:
@@ -142,14 +142,29 @@ def _fits(fix: Fix, subject: Subject) -> bool:
     return len(files) <= MAX_FILES and lines <= MAX_LINES and len(render(subject.failure, fix)) <= MAX_TEXT
 
 
-def _one_for_each_lesson(captures: list[Capture]) -> list[Capture]:
+def _one_for_each_lesson(captures: list[Capture], history: History) -> list[Capture]:
     """The assertions that fell with a named error add nothing. Nor does the same missing name or rule again."""
+    naming = [one for one in captures if _names_its_package(one, history)]
     kept: list[Capture] = []
     for one in captures:
-        if one.fix and any(_repeats(one, earlier) for earlier in kept):
+        fell_with_package = one not in naming and any(_has_same_change(one, other) for other in naming)
+        if fell_with_package or any(_repeats(one, earlier) for earlier in kept):
             one = Capture(one.spans, refusal=Refusal.SIDE_EFFECT)
         kept.append(one)
     return kept
+
+
+def _names_its_package(one: Capture, history: History) -> bool:
+    packages = [delta.name for delta in one.fix.deltas if delta.kind == "package"] if one.fix else []
+    span = one.spans[0]
+    return bool(packages) and any(map(Clues(span.first, span.first_run, history).names_package, packages))
+
+
+def _has_same_change(one: Capture, other: Capture) -> bool:
+    """A missing module may come with a package of another name, so it keeps its own memory."""
+    if not (one.fix and other.fix) or misses_module(one.spans[0].first):
+        return False
+    return (one.fix.hunks, one.fix.deltas) == (other.fix.hunks, other.fix.deltas)
 
 
 def _repeats(one: Capture, earlier: Capture) -> bool:

@@ -79,6 +79,8 @@ class Credit:
         """What the error names outside the files. Beside that, an edit counts only if it is named too."""
         deltas = self._named_deltas()
         commands = self._named_commands()
+        if _of_kind("package", deltas):  # An install that was undone again left no package.
+            commands = [it for it in commands if not is_install(it) or _names_any(it, self.net.packages)]
         if not (deltas or commands or self._corrects_a_word()):
             return None
         return Cure(self.candidates.tied(Tie.NAME), deltas, commands)
@@ -206,17 +208,20 @@ class Credit:
         packages = _of_kind("package", deltas)
         if not packages:
             return []
-        names = [dashed(delta.name) for delta in packages]
         # An earlier install that names them did not bring what came only after the last red.
         since = self.late if all(delta in self.late.packages for delta in packages) else self.net
         installs = [command for command in since.commands if is_install(command) and command not in kept]
-        naming = [command for command in installs if any(name in dashed(command) for name in names)]
+        naming = [command for command in installs if _names_any(command, packages)]
         recent = [command for command in installs if command in self.late.commands]
         return (naming or recent)[-1:]
 
 
 def _of_kind(kind: str, deltas: list[Delta]) -> list[Delta]:
     return [delta for delta in deltas if delta.kind == kind]
+
+
+def _names_any(command: str, packages: list[Delta]) -> bool:
+    return any(dashed(package.name) in dashed(command) for package in packages)
 
 
 def _if_at_most(limit: int, suspects: list[T]) -> list[T]:

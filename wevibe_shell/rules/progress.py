@@ -14,6 +14,7 @@ from wevibe_shell.rules.errors import (
     was_waiting_in,
 )
 from wevibe_shell.rules.history import History
+from wevibe_shell.rules.lines import line_deltas
 from wevibe_shell.rules.model import Absence, Episode, Result, Status
 from wevibe_shell.rules.refusal import Refusal
 from wevibe_shell.rules.spans import Span, has_had, spans_of
@@ -158,7 +159,7 @@ class Progress:
         was_done_over = bool(done_over or undone) and not waited
         if self._does_without(earlier, span):
             self.withdrawn |= {earlier.memory} - {""}
-        if not (was_done_over or self._replaces_broken_package(earlier, span)):
+        if not (was_done_over or self._sets_again(earlier, span) or self._replaces_broken_package(earlier, span)):
             return episode
         self.withdrawn |= {earlier.memory} - {""}
         results = [
@@ -166,6 +167,13 @@ class Progress:
             for result in episode.results
         ]
         return episode._replace(results=tuple(results))
+
+    def _sets_again(self, earlier: Span, span: Span) -> bool:
+        """Whether a variable that the line set for the earlier error had to get another value."""
+        red, tried = self.history.runs[earlier.last_run].invocation, self.history.runs[span.first_run].invocation
+        was_set = {delta.name for delta in line_deltas(red, tried) if delta.kind == "variable"}
+        since = line_deltas(tried, self.history.now.invocation)
+        return any(delta.kind == "variable" and delta.name in was_set and delta.new is not None for delta in since)
 
     def _does_without(self, earlier: Span, span: Span) -> bool:
         """Whether the program or module that was missing came, failed in a library, and is now no longer used."""

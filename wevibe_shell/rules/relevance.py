@@ -90,7 +90,7 @@ class Candidates:
 
     def completed(self, seeds: list[Piece], packages: Collection[str]) -> list[Piece]:
         """The seeds with all that they need: their other places, imports, definitions and manifest lines."""
-        kept = list(seeds)
+        kept = sorted(seeds, key=lambda piece: not self.subject.names_file(piece.path))
         if seeds:
             kept += [piece for piece in self.early if self._mended_another_place(piece)]
         kept += [piece for piece in (*self.late, *self.early) if piece not in kept and _declares(piece, packages)]
