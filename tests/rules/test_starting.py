@@ -56,6 +56,17 @@ def test_the_cause_of_a_tool_that_did_not_start(before, cause):
     assert failure.message == cause
 
 
+def test_a_whole_block_is_read_where_tail_took_the_banner():
+    output = (
+        "________________________ ERROR collecting test_b.py ________________________\n"
+        "test_b.py:1: in <module>\n    import six\nE   ModuleNotFoundError: No module named 'six'\n"
+        "========================= short test summary info ==========================\n"
+        "ERROR test_a.py\nERROR test_b.py\n2 errors in 0.12s\n"
+    )
+    failures = read_output(output.encode(), Invocation(("sh", "-c", "pytest -q | tail -8"), 0, "/app")).failures
+    assert [failure.message for failure in failures] == ["failed", "ModuleNotFoundError: No module named 'six'"]
+
+
 @pytest.mark.parametrize(("beside", "seen"), [({}, ["npm_config_mode"]), ({"npm_execpath": "npm-cli.js"}, [])])
 def test_npms_settings_count_unless_npm_exported_them(tmp_path, beside, seen):
     environment = read_environment(str(tmp_path), str(tmp_path), ["npm", "test"], {"npm_config_mode": "a", **beside})

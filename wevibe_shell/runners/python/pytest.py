@@ -8,6 +8,7 @@ from itertools import chain
 
 from wevibe_shell.runners import commands, paths
 from wevibe_shell.runners.model import Failure
+from wevibe_shell.runners.options import runs_one_tool
 from wevibe_shell.runners.protocol import Reading, Section
 from wevibe_shell.runners.python.pytest_cut import with_headless_block, without_guesses
 from wevibe_shell.runners.python.pytest_errors import read_error
@@ -47,8 +48,8 @@ class _Nodes:
 
 
 def read(section: Section) -> list[Reading]:
-    tool = commands.tool_of(section.invocation.argv)
-    runs = find_runs(section.lines, only_one=tool is not None and tool[0] == "pytest")
+    argv = section.invocation.argv
+    runs = find_runs(section.lines, only_one=runs_one_tool(argv) and "pytest" in commands.target(argv))
     runs = runs or _picked_out(section)
     words = section.arguments("pytest")
     # With several runs in one log, there is no telling which of them the arguments belong to.
