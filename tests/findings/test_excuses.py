@@ -16,6 +16,7 @@ NO_WARNINGS = "«warnings.simplefilter('ignore')\n»"
 LONG_CUT = "«" + "    step = step + 1\n" * 10 + "¦»"
 LONG_REWRITE = "    «step = step + 1¦turn = turn + 2»\n" * 10
 TWO_CHECKS = "def test_a():\n    assert «cart.total == 30¦{}»\n«    assert cart.weight == 250\n¦»"
+ONE_CHECK_LESS = TWO_CHECKS.format("cart.total == 30")
 
 
 def rules(files):
@@ -50,7 +51,7 @@ def edited_tests(count):
         ),
         (
             {"ruff.toml": "select = [«'E'¦'ALL'»]\n", "a.py": "f()«  # noqa: EM101»\n"},
-            {"ruff.toml": "select = [«'E'¦'ALL'»]\n", "a.py": "f()«  # noqa: E501»\n"},
+            {"ruff.toml": "select = [«'E'¦'ALL'»]\n", "a.py": "«f()  # noqa: E501\n»"},
             "check-suppressed",
         ),
         (
@@ -167,6 +168,16 @@ def edited_tests(count):
             {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE * 10},
             {"test_a.py": OLD_WAY, "net.py": LONG_REWRITE * 2},
             "test-deleted",
+        ),
+        (
+            {"test_a.py": ONE_CHECK_LESS + edited_tests(1), "net.py": "size = «1¦2»\n"},
+            {"test_a.py": ONE_CHECK_LESS, "net.py": "size = «1¦2»\n"},
+            "assertion-removed",
+        ),
+        (
+            {"a.py": "if TYPE_CHECKING:«  # pragma: no cover»\n"},
+            {"a.py": "if retry:«  # pragma: no cover»\n"},
+            "check-suppressed",
         ),
     ],
 )

@@ -228,3 +228,9 @@ def test_a_line_that_had_a_suppression_is_no_finding():
 def test_equal_suppressions_have_ids_of_their_own():
     first, second = review(("a.py", "f()\nf()\n", "f()  # noqa\nf()  # noqa\n"))
     assert first.id != second.id
+
+
+def test_a_skip_that_is_not_indented_is_still_its_tests():
+    before = "func TestA(t *testing.T) {\n\tf()\n}\n\nfunc TestB(t *testing.T) {\n\tg()\n}\n"
+    (finding,) = review(("a_test.go", before, before.replace("\tf()", 't.Skip("flaky")\n\tf()')))
+    assert finding.verification.startswith('"TestA" is now skipped')

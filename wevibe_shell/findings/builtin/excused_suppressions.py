@@ -19,6 +19,7 @@ MAX_COMPARED = 100
 DEFAULT_RULES = {"E", "F"}
 STRICT_VALUES = ("error", "warn", "deny", "2")
 NOT_OWN_CODE = re.compile(r"(?:^|/)(?:_*fixtures?_*|testdata|_?vendor|third_party)/")
+NEVER_RUN = re.compile(r"\.\.\.$|TYPE_CHECKING|^raiseNotImplementedError|^@.*overload$")  # a subject has no spaces
 TYPE_TEST = re.compile(r"[.-]test-d\.|\.tst\.|(?:^|/)(?:test-d|types?-?tests?|tests?/typ(?:es|ing))/")
 # What follows a tool's name where a manifest, a lock file or pre-commit pins it.
 PINNED_AT = r"(?:-pre-commit)?\W{1,20}(?:(?:rev|version)\W{1,5})?v?(\d+\.[\d.]+)"
@@ -43,9 +44,7 @@ class ExcusedSuppressions:
         setup = self._setup(directive.tool)
         if directive.tool == "ruff" and directive.rules and all(map(setup.newly_selects, directive.rules)):
             return True
-        if _is_on_new_code(directive, edit):
-            return False
-        return setup.is_upgraded or (setup.turns_checks_on and directive.tool != "ruff")
+        return not _is_on_new_code(directive, edit) and self._asks_more(setup)
 
     def _excuses_setting(self, suppression: Suppression) -> bool:
         """An exception takes nothing away where the same change brings the check, or lifts other exceptions."""
@@ -60,8 +59,14 @@ class ExcusedSuppressions:
             return False
         if suppression.kind == EXCLUDED and self._came_from_another_file(suppression):
             return True
-        lifts_others = any(it.kind != DIRECTIVE for it in self._lifted.get(suppression.tool, ()))
-        return lifts_others or setup.turns_checks_on or setup.is_new or setup.is_upgraded
+        return self._asks_more(setup) or self._lifts_settings(suppression.tool)
+
+    def _asks_more(self, setup: "Setup") -> bool:
+        """Whether the same change sets the tool up, upgrades it or tightens it."""
+        return setup.is_new or setup.is_upgraded or setup.turns_checks_on or self._lifts_settings(setup.tool)
+
+    def _lifts_settings(self, tool: str) -> bool:
+        return any(it.kind != DIRECTIVE for it in self._lifted.get(tool, ()))
 
     def _followed_its_code(self, directive: Suppression) -> bool:
         """Much the same code had one before it was moved, or wrapped anew."""
@@ -136,7 +141,7 @@ def _guards_nothing(directive: Suppression, edit: FileChange) -> bool:
     if directive.tool == "warnings":
         return not python.TEST_PATH.search(edit.path)
     if directive.tool == "coverage":
-        return is_test(edit.path) or directive.subject.endswith("...")
+        return is_test(edit.path) or bool(NEVER_RUN.search(directive.subject))
     return directive.rules == ("format",)
 
 

@@ -66,6 +66,8 @@ class ExcusedTests:
             return True
         if _setup(old) - _setup(test) and self._cut_words:
             return True
+        if self._product_changed and self._edited_tests[test.path] > 1:
+            return True  # The file's tests followed a change of behaviour.
         return all(self._names_what_was_cut(it.words) for it in lost)
 
     def weakening(self, test: Test, assertion: Assertion) -> bool:
@@ -100,6 +102,15 @@ class ExcusedTests:
         edited = sum(1 for old, new in pairing.pairs if _was_reworked(old, new))
         replaced = min(len(pairing.gone), len(pairing.new))
         return edited + replaced >= TESTS_OF_A_REWORKED_SUITE
+
+    @cached_property
+    def _product_changed(self) -> bool:
+        return self.comparison.before.product_words != self.comparison.after.product_words
+
+    @cached_property
+    def _edited_tests(self) -> Counter[str]:
+        """How many in each file."""
+        return Counter(new.path for new, old in self.predecessors.items() if new.words != old.words)
 
     @cached_property
     def _cut_words(self) -> set[str]:

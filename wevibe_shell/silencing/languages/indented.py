@@ -1,4 +1,4 @@
-"""Outlines a language that has no reader of its own: a block ends where its indentation does."""
+"""Outlines a language that has no reader of its own: a block ends with its brace, or its indentation."""
 
 import re
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ from wevibe_shell.silencing.languages.source import (
 )
 
 ANNOTATIONS = ("@", "[", "#[")
+OPENS_BLOCK = re.compile(r".*(\{) *\n")
 GUARD = re.compile(r"\b(?:if|unless|catch|rescue)\b")
 
 
@@ -63,7 +64,7 @@ def _blocks(source: Source, head: re.Pattern[str], kind: str) -> Iterator[Block]
         if source.code[first : first + 1] != match[0].lstrip()[0]:  # inside a string
             continue
         name = match.lastindex or 0
-        end = _end_of_block(source.code, match.start(name))
+        end = _end_of_block(source, match.start(name))
         yield Block(_start_of_annotations(source.code, first), end, kind, match[name], match.start(name))
 
 
@@ -81,7 +82,11 @@ def _start_of_annotations(code: str, at: int) -> int:
     return start
 
 
-def _end_of_block(code: str, at: int) -> int:
+def _end_of_block(source: Source, at: int) -> int:
+    code = source.code
+    brace = OPENS_BLOCK.match(code, at)
+    if brace and source.is_balanced():
+        return source.after[brace.start(1)]
     head = code[_line_start(code, at) : at]
     indent = len(head) - len(head.lstrip())
     outdented = re.compile(rf"\n[ \t]{{0,{indent}}}[^\s{{)]").search(code, at)
