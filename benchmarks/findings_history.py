@@ -19,6 +19,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from wevibe_shell.file_kinds import is_test
 from wevibe_shell.findings.builtin.change import edits_between
 from wevibe_shell.findings.builtin.rules import review_edits
 from wevibe_shell.findings.message import describe
@@ -72,6 +73,7 @@ def damaged(edits: list[FileChange], chance: random.Random) -> Iterator[tuple[st
     choices = [
         (edit, test, *shape[1:])
         for edit in edits
+        if is_test(edit.path) or edit.path.endswith(".rs")
         if (shape := SHAPES.get(Path(edit.path).suffix))
         for test in re.finditer(shape[0], edit.after)
         if test[0] in edit.before and not re.search(r"skip|xfail|ignore", test[0])
