@@ -24,6 +24,8 @@ BRIEF_PATIENCE_SECONDS = 1.0
 SUMMARY_BYTES = 1 << 20
 # With no episode open a run is likely green. Loading beside it can delay its end a little, so a short one is spared.
 SHORT_RUN_SECONDS = 0.5
+# After a run with more, nobody waits for SQLite to move its log into the store.
+MANY_FAILURES = 500
 
 
 def wrap(argv: list[str], whole_terminal: bool) -> "NoReturn":
@@ -190,13 +192,15 @@ class Observer:
         from wevibe_shell.store.runs import begin_run
 
         self.db = db = connect()  # Kept, as dropping it would close it.
-        put_off_checkpoints(db)
         number = self.number or begin_run(db, self.worktree.root, self.session.id, self.started, self.program)
         self.parsed = ParsedRun(Project(self.worktree), run, os.environ)  # Kept, as a long log is slow to free.
+        is_large = len(self.parsed.report.failures) > MANY_FAILURES
+        if is_large:
+            put_off_checkpoints(db)
         observation = observe(db, self.session, self.parsed, number, peeked)
         warning = take_warning(db, self.session.id) if run.exit_code else ""
         tell(db, self.settings, run, observation, warning)
-        if not self.parsed.failures:  # What an episode's end deleted is not left on the disk.
+        if not is_large:
             db.close()
 
 
