@@ -61,6 +61,22 @@ def test_an_unproven_fix_is_withdrawn_when_its_error_returns(world):
     assert project.memories() == []
 
 
+def test_an_edit_that_only_let_a_file_load_is_withdrawn_when_it_proves_half(world):
+    files = {
+        "app.py": "import re\nWORD = 'a(?i)b'\nFOUND = re.compile(WORD).match('AB')\n",
+        "test_app.py": "import app\n\ndef test_it():\n    assert app.FOUND\n",
+    }
+    project = world.project("app", files)
+    project.red("pytest")
+    project.replace("app.py", "(?i)", "")
+    project.red("pytest")
+    assert len(fixes(project)) == 1
+    project.replace("app.py", "(WORD)", "(WORD, re.I)")
+    project.green("pytest")
+    (fix,) = fixes(project)
+    assert "re.I" in fix
+
+
 def test_a_migration_is_the_fix_and_the_test_is_not_flaky(world):
     files = {
         ".gitignore": "*.db\n",

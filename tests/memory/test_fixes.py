@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.memory.examples import HERE, found, javascript, memory, python, rustc, tsc
+from tests.memory.examples import HERE, THERE, found, javascript, memory, python, rustc, tsc
 from wevibe_shell.matching.fix_features import essence_of
-from wevibe_shell.matching.rank import rank
+from wevibe_shell.matching.rank import closeness, rank
 from wevibe_shell.matching.terms import memory_terms, probes
 from wevibe_shell.memory.fix import Delta, Fix, Hunk
-from wevibe_shell.memory.model import Query
+from wevibe_shell.memory.model import Match, Query
 from wevibe_shell.memory.signature import signature_of
 from wevibe_shell.project.workspace import LiveWorkspace
 from wevibe_shell.runners.model import Failure
@@ -215,3 +215,50 @@ def test_one_fix_made_to_other_names_is_the_same_fix():
     checked = "log({0} instanceof Error ? {0}.message : String({0}))"
     assert mended("e", checked) == mended("err", checked)
     assert mended("e", checked) != mended("e", "log(({0} as Error).message)")
+
+
+def test_one_fix_in_other_code_has_the_same_essence():
+    imported = edit("from collections import Set", "from collections.abc import Set")
+    used = edit("is_a(collections.Set)", "is_a(collections.abc.Set)")
+    with_import = Fix(hunks=edit("", "import collections.abc").hunks + used.hunks)
+    failure = python(NO_NAME.format("Set"))
+    essences = {essence_of(memory(failure, id=str(it), details=it)) for it in (imported, used, with_import)}
+    assert len(essences) == 1
+
+
+def test_the_fix_for_the_same_form_of_an_error_is_the_closest():
+    lacks = "AttributeError: module 'collections' has no attribute '{}'"
+    asked = signature_of(python(NO_NAME.format("Set")), "key")
+    stored = [NO_NAME.format("Set"), NO_NAME.format("Mapping"), lacks.format("Set"), lacks.format("Mapping")]
+    assert [closeness(Match(memory(python(error)), 1, "", asked)) for error in stored] == [3, 2, 1, 0]
+
+
+NO_YAML = "ModuleNotFoundError: No module named 'yaml'"
+SEARCH_PATH = Fix(deltas=(Delta("variable", "PYTHONPATH", None, "lib"),))
+
+
+@pytest.mark.parametrize(
+    ("error", "fix", "serves_others"),
+    [
+        (NO_YAML, installing("pyyaml"), True),
+        (NO_YAML, installing("pyyaml")._replace(proof="next_error"), False),
+        (NO_YAML, edit("import yaml", "import json")._replace(proof="next_error"), True),
+        (NO_YAML, SEARCH_PATH, False),
+        (NO_YAML, Fix(deltas=(Delta("folder", "lib", "", "lib"),)), False),
+        (NO_YAML, Fix(deltas=(Delta("launcher", "uv run pytest", "pytest", "uv run pytest"),)), True),
+        ("ModuleNotFoundError: No module named 'app'", SEARCH_PATH, True),  # each project's own package
+    ],
+)
+def test_a_fix_that_holds_only_in_its_own_project(asking, monkeypatch, error, fix, serves_others):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    query = asking(python(error))
+    assert found(query, memory(python(error), details=fix, origin=HERE))
+    assert bool(found(query, memory(python(error), details=fix, origin=THERE))) == serves_others
+
+
+@pytest.mark.parametrize("name", ["assert_", "assertEquals"])
+def test_a_test_class_that_lacks_a_method_of_unittest_matches_another(asking, name):
+    def lacking(owner):
+        return python(f"AttributeError: '{owner}' object has no attribute '{name}'", "tests/test_it.py")
+
+    assert found(asking(lacking("UrlTests")), memory(lacking("CartTests")))

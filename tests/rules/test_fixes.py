@@ -181,6 +181,14 @@ KEPT = {
         ],
         [AWARE_FIX, LIMIT_FIX, SORTED_FIX],
     ),
+    "one edit for two assertions that are run one by one": (
+        [run(test_a=WRONG_LIMIT, test_b=WRONG_LIMIT), LIMIT, run("pytest -k a", unlisted=["test_a"]), RETITLE, GREEN],
+        [LIMIT_FIX],
+    ),
+    "two edits at once, for tests that are run one by one": (
+        [run(test_a=NAIVE, test_b=WRONG_LIMIT), AWARE, LIMIT, run("pytest -k a", unlisted=["test_a"]), GREEN],
+        [AWARE_FIX, LIMIT_FIX],
+    ),
     "a terser rerun": ([RED, run(test_a=("failed",)), AWARE, GREEN], [AWARE_FIX]),
     "the one thing that differs": ([RED, RETITLE, GREEN], ["--- other.py\n-TITLE = 'a'\n+TITLE = 'b'"]),
     "a setting": (
@@ -560,8 +568,11 @@ def test_a_dependency_of_any_version_stands_alone():
     assert kept == ['Installed the package yaml 2\n--- package.json\n-  "yaml": "*",\n+  "yaml": "^2",']
 
 
-def test_a_watchers_runner_is_no_lesson_of_its_own():
-    assert play(FILES, [run("ptw .", test_a=NO_YAML), run("ptw . --now --runner python -m pytest")])[0] == []
+@pytest.mark.parametrize("line", ["ptw . --runner 'python -m pytest'", "ptw . --runner python -m pytest"])
+def test_a_watchers_runner_is_a_fix(line):
+    (fix,), refusals = play(FILES, [run("ptw .", test_a=NO_YAML), run(line)])
+    assert fix.endswith(f"Ran it as `{line}`")
+    assert refusals == []
 
 
 def test_a_name_that_the_fix_happens_to_spell_is_no_slip():

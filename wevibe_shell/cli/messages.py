@@ -53,10 +53,11 @@ def awaiting(number: int) -> str:
 
 def _tell_person(db: Database, settings: Settings, run: FinishedCommand, observation: Observation) -> None:
     kept = [memory for memory in observation.kept if memory.seen == 1]  # A known fix is no news.
-    if len(kept) == 1:
+    fixes = {memory.fix for memory in kept}  # One fix is filed under each name that it supplied.
+    if len(fixes) == 1:
         say(run, f"kept this fix (wv memory show {kept[0].id})")
     elif kept:
-        say(run, f"kept {len(kept)} fixes (wv memory list)")
+        say(run, f"kept {len(fixes)} fixes (wv memory list)")
     if observation.handed_over:
         say(run, _hint("trusted fix", observation.handed_over, "wv context"))
     elif observation.hints and settings.hints and not observation.queued:

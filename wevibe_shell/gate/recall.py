@@ -4,6 +4,7 @@ from wevibe_shell.gate.block import accepted
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import Wanted, is_blocked
 from wevibe_shell.matching.fix_features import essence_of
+from wevibe_shell.matching.rank import closeness
 from wevibe_shell.memory.model import Query
 from wevibe_shell.memory.signature import Signature, signature_of
 from wevibe_shell.project.origin import origin_of
@@ -78,11 +79,11 @@ def _by_signature(project: Project, failures: dict[str, Failure]) -> dict[Signat
 def _best(db: Database, question: Question, limit: int) -> list[Offer]:
     trusted = trusts.in_project(db, question.project.worktree.main_root)  # No better match may crowd these out.
 
-    def merit(offer: Offer) -> tuple[bool, float, float, int, int]:
+    def merit(offer: Offer) -> tuple[bool, float, int, float, int, int]:
         match, evidence = offer.match, evidence_of(db, offer.match.memory.id)
         standing = evidence.worked - evidence.didnt_work + offer.standing
         score = round(match.score, 3 if question.query.generous else 2)
-        return match.memory.id in trusted, score, match.affinity, standing, match.memory.seen
+        return match.memory.id in trusted, score, closeness(match), match.affinity, standing, match.memory.seen
 
     question = question._replace(in_block=frozenset(accepted(db, question.session)))
     offers = [offer for offer in ask_sources(db, question) if not is_blocked(db, offer.match.memory)]

@@ -6,11 +6,13 @@ from wevibe_shell.gate.block import publish
 from wevibe_shell.gate.queue import is_blocked
 from wevibe_shell.loop.making import memory_of
 from wevibe_shell.loop.survey import Survey
+from wevibe_shell.memory.fix import Fix
 from wevibe_shell.memory.model import Memory
 from wevibe_shell.project.project import Project
 from wevibe_shell.project.session import Session
 from wevibe_shell.project.texts import read_sources
 from wevibe_shell.rules.capture import Capture, capture
+from wevibe_shell.rules.half_fixes import only_lets_it_load, was_half
 from wevibe_shell.rules.progress import Progress
 from wevibe_shell.rules.refusal import Refusal
 from wevibe_shell.rules.spans import Span
@@ -60,11 +62,15 @@ def keep(db: Database, project: Project, progress: Progress, found: Captured) ->
         confirm(db, project.root, memory_id)
     kept = []
     for memory, spans in found.memories:
+        if memory.details:
+            _withdraw_halves(db, project.root, spans[0], memory.details)
         stored = LocalStore(db).add(memory)
         if memory.details and memory.details.proof == "next_error":
             episodes.note_unproven(db, project.root, spans, stored.id)
         else:
             confirm(db, project.root, stored.id)
+            if memory.details and only_lets_it_load(spans[0].first, memory.details):
+                episodes.note_unproven(db, project.root, spans, stored.id)
         kept.append(stored)
     count(db, "kept", len(kept))
     flaky = [span for one in found.refused if one.refusal is Refusal.FLAKY for span in one.spans]
@@ -83,8 +89,16 @@ def confirm(db: Database, root: str, memory_id: str) -> None:
         episodes.clear_unproven(db, root, memory_id)
 
 
+def _withdraw_halves(db: Database, root: str, span: Span, fix: Fix) -> None:
+    """Of the edits that let a file load in the run in which this span began."""
+    for memory_id, earlier in {it.memory: it for it in episodes.unproven_before(db, root, span.first_run)}.items():
+        memory = LocalStore(db).get(memory_id)
+        if memory and memory.details and was_half(earlier.first, memory.details, fix):
+            withdraw(db, root, memory.id)
+
+
 def withdraw(db: Database, root: str, memory_id: str) -> None:
-    """Its error came back. What a person has edited or blocked since is theirs."""
+    """It did not hold. What a person has edited or blocked since is theirs."""
     episodes.clear_unproven(db, root, memory_id)
     store = LocalStore(db)
     memory = store.get(memory_id)
@@ -93,6 +107,6 @@ def withdraw(db: Database, root: str, memory_id: str) -> None:
     count(db, "kept", -1)
     if memory.seen > 1:
         store.put(memory._replace(seen=memory.seen - 1))
-    elif memory.details.proof == "next_error":
+    else:
         publish(db, *candidates.delete_of_memory(db, memory_id))
         store.remove(memory_id)

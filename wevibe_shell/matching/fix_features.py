@@ -7,7 +7,9 @@ from wevibe_shell.file_kinds import is_configuration, is_manifest
 from wevibe_shell.matching.error_features import Features, is_explained_alike, is_worded_alike, mentions
 from wevibe_shell.matching.remedies import remedy_features
 from wevibe_shell.memory.fix import Delta, Fix, Hunk
+from wevibe_shell.memory.missing_names import MODULE
 from wevibe_shell.memory.model import Memory, Place, Workspace
+from wevibe_shell.memory.ownership import OWN_PACKAGE
 from wevibe_shell.memory.signature import Signature
 from wevibe_shell.memory.words import plain_words
 
@@ -50,14 +52,30 @@ def is_applied(fix: Fix, asked: Signature, workspace: Workspace) -> bool:
     return all(_has_delta(delta, workspace) for delta in fix.deltas)
 
 
+def holds_only_at_home(fix: Fix, stored: Signature) -> bool:
+    """Whether the fix is about its own project's state, so that no other can use it."""
+    if fix.hunks:
+        return False
+    if any(delta.kind == "package" for delta in fix.deltas):
+        return fix.proof != "passed"  # A package that only gets as far as another error may itself be broken.
+    # A module that a search path or a folder brought lies in that project. Another one has to install it.
+    missing = stored.parsed.missing
+    misses_named_module = missing is not None and missing.kind == MODULE and missing.name != OWN_PACKAGE
+    return misses_named_module and any(map(_says_where_to_look, fix.deltas))
+
+
+def _says_where_to_look(delta: Delta) -> bool:
+    return delta.kind == "folder" or (delta.kind == "variable" and delta.name.endswith("PATH"))
+
+
 def essence_of(memory: Memory) -> object:
-    """Equal for one fix that was made to other names: what came and went, less the names in its error."""
+    """Equal for one fix that was made to other code: the words that came and went, less the names in its error."""
     if not (memory.details and memory.signature):
         return memory.fix or memory.id
     fix = memory.details
-    removed = {token for hunk in fix.hunks for line in hunk.removed for token in _tokens(line)}
-    added = {token for hunk in fix.hunks for line in hunk.added for token in _tokens(line)}
-    names = set(memory.signature.parsed.names)
+    removed = {word for hunk in fix.hunks for word in re.findall(r"\w+", "\n".join(hunk.removed))}
+    added = {word for hunk in fix.hunks for word in re.findall(r"\w+", "\n".join(hunk.added))}
+    names = {*memory.signature.parsed.names, *map(str.strip, IMPORTS)}
     came, went = frozenset(added - removed - names), frozenset(removed - added - names)
     outside = frozenset((delta.kind, delta.name) for delta in fix.deltas)
     if not (came or went or outside):

@@ -31,6 +31,14 @@ def rank(query: Query, candidates: Iterable[Memory], among: int = 0) -> list[Mat
     return matches
 
 
+def closeness(match: Match) -> int:
+    """Orders scores that are as good as equal: the fix for the very same error, or class, is the easiest to copy."""
+    asked, stored = match.signature, match.memory.signature
+    if not (asked and stored):
+        return 0
+    return 2 * (asked.parsed.kind == stored.parsed.kind) + (asked.digest == stored.digest)
+
+
 def _by_failure(signatures: tuple[Signature, ...], memory: Memory, query: Query) -> Match | None:
     best = None
     for asked in signatures:

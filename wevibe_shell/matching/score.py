@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from wevibe_shell.matching.error_features import Features, error_features, is_everyday_lookup
-from wevibe_shell.matching.fix_features import fix_features, is_applied, mends_another_call
+from wevibe_shell.matching.fix_features import fix_features, holds_only_at_home, is_applied, mends_another_call
 from wevibe_shell.matching.weights import BIAS, THRESHOLD, WEIGHTS
 from wevibe_shell.memory.model import Memory, Query
 from wevibe_shell.memory.signature import Signature
@@ -40,6 +40,9 @@ SAME_TEST = Score(0.95, "Same test, failing the same way")
 
 def score(query: Query, asked: Signature, memory: Memory) -> Score | None:
     """None unless the memory is worth offering."""
+    is_foreign = not query.origin.is_same_project(memory.origin)
+    if is_foreign and memory.details and memory.signature and holds_only_at_home(memory.details, memory.signature):
+        return None
     found = _same_test(asked, memory) or _by_features(query, asked, memory)
     if found and memory.details and query.workspace and is_applied(memory.details, asked, query.workspace):
         return None

@@ -37,7 +37,7 @@ def as_third_party(missing: Missing, error: ErrorText) -> Missing | None:
 
 
 def is_compound(name: str) -> bool:
-    return bool(re.search(r"[a-z][A-Z]|[A-Za-z][_-][A-Za-z]", name))
+    return bool(re.search(r"[a-z][A-Z]|[A-Za-z](?:_|-[A-Za-z])", name))
 
 
 def _module(name: str, error: ErrorText) -> str | None:

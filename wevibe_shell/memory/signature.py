@@ -13,7 +13,7 @@ from wevibe_shell.runners.model import Failure
 
 # Raise this when a change gives some failure another digest or some memory other index terms. Stored signatures are
 # then derived again from their error text, and indexes are rebuilt.
-VERSION = 8
+VERSION = 9
 MAX_SUMMARY = 160
 
 

@@ -9,6 +9,7 @@ from wevibe_shell.memory.model import MAX_TEXT
 from wevibe_shell.memory.signature import misses_module, missing_in, missing_name
 from wevibe_shell.redact import is_secret_file
 from wevibe_shell.rules.credit import Credit
+from wevibe_shell.rules.diff import joined
 from wevibe_shell.rules.errors import error_id, is_assertion
 from wevibe_shell.rules.history import History
 from wevibe_shell.rules.no_lesson import Lesson, is_tidying, why_no_lesson
@@ -23,6 +24,7 @@ from wevibe_shell.runners.options import selection
 
 MAX_ERRORS = 20  # that one run keeps a fix for
 MAX_RIVALS = 50
+MAX_EARLIER = 3  # runs whose cures a later test's is held against
 MAX_FILES = 5
 MAX_LINES = 40
 MAX_COMMAND = 600
@@ -104,13 +106,28 @@ def _outcome(
 def _ended_it_elsewhere(fix: Fix, subject: Subject, others: Sequence[Span], history: History) -> bool:
     """Whether part of the fix was there when another test got past the same error, and was judged then."""
     if is_assertion(subject.failure):
-        return False
+        return _was_credited_before(fix, subject, others, history)
     same = [span for span in others if error_id(span.first) == error_id(subject.failure)]
     ends = [span.ended for span in same if span.ended and subject.first_run < span.ended < history.now.number]
     if not ends or max(ends) not in history.runs:
         return False
     made_since = {line for piece in history.since(max(ends)).pieces for line in piece.lines}
     return not all(made_since.issuperset(hunk.added or hunk.removed) for hunk in fix.hunks)
+
+
+def _was_credited_before(fix: Fix, subject: Subject, others: Sequence[Span], history: History) -> bool:
+    """An assertion is its own test's, so the edits must also be the cure of the test that was run first."""
+    ends = {span.ended: span for span in others if span.ended and subject.last_run < span.ended < history.now.number}
+    for ended, span in list(ends.items())[:MAX_EARLIER]:
+        if not fix.hunks or ended not in history.runs or span.last_run not in history.runs:
+            continue
+        earlier = Subject([span._replace(first=span.latest, first_run=span.last_run)], history)
+        candidates = Candidates(earlier, [], history)
+        cure = candidates.tied(Tie.FILE) or candidates.only_difference(None)
+        was_there = [piece for piece in candidates.completed(cure, ()) if not earlier.ended_before(piece)]
+        if set(fix.hunks) <= set(joined(was_there)):
+            return True
+    return False
 
 
 def _why_nothing(history: History, subject: Subject, candidates: Candidates, credit: Credit) -> Refusal:

@@ -121,7 +121,8 @@ TOX = OptionTable(
 # pytest-watcher and pytest-watch hand on to pytest what they do not know.
 PYTEST_WATCHER = PYTEST._replace(
     displays="--now --clear --delay= --patterns= --ignore-patterns= --notify-on-failure --nobeep --wait --poll --ext= "
-    "--spool= --onpass= --onfail= --runner= " + PYTEST.displays
+    "--spool= --onpass= --onfail= " + PYTEST.displays,
+    behaves="--runner= " + PYTEST.behaves,
 )
 
 # The tools, by the name of their program.

@@ -124,6 +124,16 @@ def note_unproven(db: Database, root: str, spans: Iterable[Span], memory: str) -
     db.executemany(query, [(memory, root, span.last_run, span.key) for span in spans])
 
 
+def unproven_before(db: Database, root: str, number: int) -> list[Span]:
+    """The errors whose fix may yet have to go, and whose key passed in that run."""
+    rows = db.execute(
+        "SELECT * FROM results WHERE root = :root AND memory != '' AND episode IN"
+        " (SELECT episode FROM results WHERE root = :root AND status = 'passed' AND first_run = :number)",
+        {"root": root, "number": number},
+    )
+    return [span_of(row["key"], _result(row)) for row in rows]
+
+
 def clear_unproven(db: Database, root: str, memory: str) -> None:
     db.execute("UPDATE results SET memory = '' WHERE root = ? AND memory = ?", (root, memory))
 
