@@ -77,6 +77,21 @@ def test_an_edit_that_only_let_a_file_load_is_withdrawn_when_it_proves_half(worl
     assert "re.I" in fix
 
 
+def test_the_fix_that_a_run_kept_does_not_hide_one_like_it(world):
+    old = "from collections import {}\n"
+    first = world.project("first", {"main.py": old.format("Sized")})
+    first.red("python", "main.py")
+    first.replace("main.py", "collections", "collections.abc")
+    first.green("python", "main.py")
+    (earlier,) = first.memories()
+    files = {"main.py": "import one, two\n", "one.py": old.format("Mapping"), "two.py": old.format("Set")}
+    second = world.project("second", files)
+    second.red("python", "main.py")
+    second.replace("one.py", "collections", "collections.abc")
+    second.red("python", "main.py")
+    assert [match["id"] for match in second.json("status")["last_red"]["matches"]] == [earlier["id"]]
+
+
 def test_a_migration_is_the_fix_and_the_test_is_not_flaky(world):
     files = {
         ".gitignore": "*.db\n",

@@ -95,7 +95,10 @@ def test_a_change_that_resembles_the_fix(memory, change, expected):
         ("--- a.py\n+import os\n@@ f\n-    x = 1\n+    x = os.sep", "+ x = os.sep"),
         ("--- a.py\n+import os", "+ import os"),
         ("--- a.py\n-    loop=loop,", "- loop=loop,"),
+        ("--- a.py\n-s = argspec(f)\n-g(s.kw)\n+s = fullspec(f)\n+g(s.varkw)\n@@ h\n+x = 1", "+ s = fullspec(f)"),
+        ("--- a.ini\n+strict = no\n+argspec = yes\n+target = new", "+ argspec = yes"),
+        ("--- a.py\n-from a import argspec\n+from b import argspec\n@@ f\n+x = 1", "+ x = 1"),
     ],
 )
 def test_the_gist_is_of_the_fix(fix, gist):
-    assert gist_of(Memory("id", f"Error: E\nIn: test\nFix:\n{fix}", fix="digest")).fix == gist
+    assert gist_of(Memory("id", f"Error: no 'argspec'\nIn: test\nFix:\n{fix}", fix="digest")).fix == gist

@@ -1,5 +1,7 @@
 """Chooses which of the sources' matches are worth a person's time."""
 
+from collections.abc import Collection
+
 from wevibe_shell.gate.block import accepted
 from wevibe_shell.gate.evidence import evidence_of
 from wevibe_shell.gate.queue import Wanted, is_blocked
@@ -26,9 +28,18 @@ MAX_TASK = 20_000
 
 
 def for_episodes(
-    db: Database, project: Project, session: str, episodes: list[Episode], command: str, local_only: bool = False
+    db: Database,
+    project: Project,
+    session: str,
+    episodes: list[Episode],
+    command: str,
+    local_only: bool = False,
+    known: Collection[str] = (),
 ) -> list[Wanted]:
-    """With `local_only`, only the local store and the repository's files are asked, and never a network."""
+    """With `local_only`, only the local store and the repository's files are asked, and never a network.
+
+    `known` are the ids of memories that are no news. They come last, so that they crowd out no other.
+    """
     if not is_anything_stored(db, project, local_only):
         return []
     failures = {episode.key: episode.failure for episode in episodes}
@@ -36,7 +47,7 @@ def for_episodes(
     by_key = {episode.key: episode for episode in episodes}
     question = _about(project, session, failures, tuple(groups), command)._replace(local_only=local_only)
     wanted = []
-    for offer in _best(db, question, FAILURE_LIMIT):
+    for offer in _best(db, question, FAILURE_LIMIT, known):
         keys = groups[offer.match.signature] if offer.match.signature else [episodes[0].key]
         others = f" and {len(keys) - 1} more" if len(keys) > 1 else ""
         wanted.append(Wanted(offer, title_of(by_key[keys[0]].failure) + others, tuple(by_key[key].id for key in keys)))
@@ -76,7 +87,7 @@ def _by_signature(project: Project, failures: dict[str, Failure]) -> dict[Signat
     return dict(list(groups.items())[:MAX_SIGNATURES])
 
 
-def _best(db: Database, question: Question, limit: int) -> list[Offer]:
+def _best(db: Database, question: Question, limit: int, known: Collection[str] = ()) -> list[Offer]:
     trusted = trusts.in_project(db, question.project.worktree.main_root)  # No better match may crowd these out.
 
     def merit(offer: Offer) -> tuple[bool, float, int, float, int, int]:
@@ -87,7 +98,9 @@ def _best(db: Database, question: Question, limit: int) -> list[Offer]:
 
     question = question._replace(in_block=frozenset(accepted(db, question.session)))
     offers = [offer for offer in ask_sources(db, question) if not is_blocked(db, offer.match.memory)]
-    return _one_for_each_fix(sorted(offers, key=merit, reverse=True))[:limit]
+    offers.sort(key=merit, reverse=True)
+    offers.sort(key=lambda offer: offer.match.memory.id in known)
+    return _one_for_each_fix(offers)[:limit]
 
 
 def _one_for_each_fix(offers: list[Offer]) -> list[Offer]:

@@ -34,7 +34,7 @@ def recall(db: Database, session: Session, parsed: ParsedRun, progress: Progress
     """`kept` are this run's own fixes, which are no news."""
     project = parsed.project
     just_kept = {memory.id for memory in kept}
-    matched = Lookup(db, session, parsed, progress).matches()
+    matched = Lookup(db, session, parsed, progress, just_kept).matches()
     found = [it for it in matched if it.match.memory.id not in just_kept]
     found.sort(key=lambda it: it.match.score, reverse=True)
     to_hand_over = [it.wanted for it in found if it.response is Response.HAND_OVER]
@@ -60,8 +60,11 @@ def recall(db: Database, session: Session, parsed: ParsedRun, progress: Progress
 class Lookup:
     """Reads the store, the sources and the disk, so it comes before the write lock."""
 
-    def __init__(self, db: Database, session: Session, parsed: ParsedRun, progress: Progress) -> None:
+    def __init__(
+        self, db: Database, session: Session, parsed: ParsedRun, progress: Progress, just_kept: set[str]
+    ) -> None:
         self.db = db
+        self.just_kept = just_kept
         self.session = session
         self.project = parsed.project
         self.now = progress.history.now
@@ -88,7 +91,7 @@ class Lookup:
         if not red:
             return []
         command = " ".join(self.now.invocation.argv)
-        return for_episodes(self.db, self.project, self.session.id, red, command, local_only=local_only)
+        return for_episodes(self.db, self.project, self.session.id, red, command, local_only, self.just_kept)
 
     def _situation(self, match: Match, red: list[Episode]) -> Situation:
         memory, text = match.memory, shown_text(match.memory)

@@ -10,6 +10,7 @@ from wevibe_shell.memory.model import Memory
 LABELS = ("Error:", "In:", "Fix:", "--- ", "@@", "```")
 FENCES = ("```", "~~~")
 ERROR_START = r"(?:E +)?(?:Traceback\b|[\w.]*(?:Error|Exception)\b[^:\s]*:|(?i:error|fatal|panic)\b[^:]{0,12}:)"
+QUOTED_NAME = r"""['"`](\w+)['"`]"""
 # A bullet, a number, a quote's mark or a prompt.
 LINE_MARK = r"^(?:[-*+>$]|\d+[.)]) +"
 
@@ -33,15 +34,31 @@ def gist_of(memory: Memory) -> Gist:
 
 
 def gist_of_diff(error: str, text: str) -> Gist:
-    """A sentence if it has one, or else the last line that it adds, as imports come first."""
+    """A sentence if it has one, or else the last line that it adds, of those about the error if any are."""
     lines = [line for line in text.split("\n") if line.strip()]
     telling = [line for line in lines if not line.startswith(LABELS)] or lines or [""]
     if not telling[0].startswith(("+", "-", " ")):
         return Gist(error, telling[0].strip())
     added = [line for line in telling if line.startswith("+")]
     removed = [line for line in telling if line.startswith("-")]
-    line = max(added[::-1] or telling, key=lambda line: "import" not in line and len(line.split()) > 1)
+    likeliest_last = added + _added_for(error, lines)
+    line = max(likeliest_last[::-1] or telling, key=lambda line: "import" not in line and len(line.split()) > 1)
     return Gist(error, f"{line[0]} {line[1:].strip()}", "\n".join(removed) if added else "")
+
+
+def _added_for(error: str, lines: list[str]) -> list[str]:
+    """The added lines that hold a name which the error quotes, or directly follow removed lines that did."""
+    quoted = set(re.findall(QUOTED_NAME, error))
+    found = []
+    replaced: list[str] = []
+    for line in lines:
+        if line.startswith("-") and not line.startswith(LABELS):
+            replaced.append(line)
+            continue
+        if line.startswith("+") and quoted.intersection(re.findall(r"\w+", " ".join([*replaced, line]))):
+            found.append(line)
+        replaced = []
+    return found
 
 
 def _advice(body: str) -> str:
