@@ -92,6 +92,16 @@ def test_the_fix_that_a_run_kept_does_not_hide_one_like_it(world):
     assert [match["id"] for match in second.json("status")["last_red"]["matches"]] == [earlier["id"]]
 
 
+def test_one_fix_for_several_missing_names_is_announced_once(world):
+    tests = "import app\n\ndef test_a():\n    app.a()\n\ndef test_b():\n    app.b()\n"
+    code = "\ndef a():\n    return floor(1)\n\ndef b():\n    return ceil(1)\n"
+    project = world.project("app", {"app.py": code, "test_app.py": tests})
+    project.red("pytest")
+    project.write({"app.py": f"from math import ceil, floor\n{code}"})
+    assert "kept this fix" in project.terminal("pytest").finish()
+    assert len(project.memories()) == 2
+
+
 def test_a_migration_is_the_fix_and_the_test_is_not_flaky(world):
     files = {
         ".gitignore": "*.db\n",
