@@ -23,8 +23,8 @@ def pytest_log(failures: int, passed: Sequence[str] = ()) -> str:
     lines = [
         "============================= test session starts ==============================\n",
         f"collected {failures + len(passed)} items\n\n",
-        *(f"{node} PASSED".ljust(73) + "[ 50%]\n" for node in passed),
-        *(f"test_app.py::test_age{number} FAILED".ljust(73) + "[100%]\n" for number in numbers),
+        *(f"{node} PASSED".ljust(72) + " [ 50%]\n" for node in passed),
+        *(f"test_app.py::test_age{number} FAILED".ljust(72) + " [100%]\n" for number in numbers),
         "\n=================================== FAILURES ===================================\n",
         *(FAILURE.format(number=number, error=ERROR) for number in numbers),
         "=========================== short test summary info ============================\n",
