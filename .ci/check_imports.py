@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).resolve().parent.parent / "wevibe_shell"
 LAYERS = [
     *("__main__", "main", "cli", "learning", "hosts", "install", "loop", "upkeep", "findings", "gate", "sources"),
     *("store", "project", "rules", "silencing", "matching", "memory", "runners", "shell", "process", "error_messages"),
-    *("settings", "log", "redact", "disks", "paths", "file_kinds", "text", "sieve", "checks", "errors"),
+    *("settings", "log", "redact", "disks", "paths", "file_kinds", "text", "sieve", "quick_json", "checks", "errors"),
     *("__version__", "__init__"),
 ]
 PURE = ("rules", "silencing", "matching", "shell")

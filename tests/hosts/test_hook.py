@@ -201,9 +201,9 @@ def test_bad_input_is_one_line_and_never_exit_code_2(project, words, text, cause
 
 
 def test_a_hook_with_nothing_to_do_loads_little(project):
-    marked(project)
-    event = json.dumps({**Host(project).identity, "command": "cat log | grep pytest"})
+    marked(project).green("status")  # which makes the store
+    event = json.dumps({**Host(project).identity, "command": "cat log | grep 'a pytest'"})
     for word, too_slow in (("run", "_sqlite3"), ("step", "wevibe_shell.loop")):
         loaded = project.run(sys.executable, "-c", PROBE, "hook", word, input=event).stderr.split()
         assert "wevibe_shell.hosts.agent" in loaded
-        assert not {too_slow, "argparse", "subprocess", "dataclasses", "rich"} & set(loaded)
+        assert not {too_slow, "re", "json", "argparse", "subprocess", "dataclasses", "rich"} & set(loaded)

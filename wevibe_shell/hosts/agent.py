@@ -140,7 +140,7 @@ class Agent:
             from wevibe_shell.store.runs import misses_a_program
 
             # Any program may be the corrected line of one that was not found.
-            if not misses_a_program(self.store):
+            if not misses_a_program(self.db, self.root):
                 return False
         from wevibe_shell.hosts.line_run import HostReport
         from wevibe_shell.hosts.reported import take_in

@@ -1,7 +1,6 @@
 """Claude Code's events. claude_setup.py subscribes to them."""
 
 import os
-import re
 import time
 
 from wevibe_shell.hosts.agent import Agent, open_agent
@@ -113,6 +112,8 @@ def _command(event: Table) -> str:
 
 
 def _report(agent: Agent, event: Table, output: str, exit_code: int | None, interrupted: bool) -> None:
+    import re
+
     latest_start = time.time() - event.get("duration_ms", 0.0) / 1000
     agent.report_run(
         _command(event),
@@ -128,6 +129,8 @@ def _report(agent: Agent, event: Table, output: str, exit_code: int | None, inte
 
 def _folder_before(event: Table) -> str:
     """The event's own `cwd` is where a `cd` in the command has left the shell."""
+    import re
+
     if re.search(r"\b(cd|pushd|popd)\b", _command(event)):
         for entry in latest_entries(_transcript(event), event.get("tool_use_id", "")):
             if entry.get("type") == "assistant" and "cwd" in entry:

@@ -1,7 +1,6 @@
 """Codex CLI's events. codex_setup.py subscribes to them."""
 
 import os
-import re
 
 from wevibe_shell.hosts.agent import Agent, open_agent
 from wevibe_shell.hosts.events import read_event, required
@@ -84,6 +83,8 @@ def _after_tool(agent: Agent, event: Table) -> None:
 
 def _report(agent: Agent, event: Table, command: str) -> None:
     """Only the transcript has the exit code and the start, and it has six times more of a long output."""
+    import re
+
     call = required(event, "tool_use_id")
     payloads = (entry.get("payload", {}) for entry in latest_entries(event.get("transcript_path", ""), call))
     records = [payload for payload in payloads if payload.get("item", {}).get("type") == "CommandExecution"]

@@ -1,7 +1,6 @@
 """The JSON commands of `wv hook`: one for each method of Agent."""
 
-import json
-
+from wevibe_shell import quick_json
 from wevibe_shell.hosts.agent import Agent, open_agent
 from wevibe_shell.hosts.events import read_event, required
 from wevibe_shell.settings import Table
@@ -17,7 +16,7 @@ def answer(command: str) -> None:
 
 
 def _reply(**fields: object) -> None:
-    print(json.dumps({"active": True, **fields}), flush=True)
+    print(quick_json.dumps({"active": True, **fields}), flush=True)
 
 
 def _start(agent: Agent, event: Table) -> None:

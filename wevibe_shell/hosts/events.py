@@ -1,8 +1,8 @@
 """Reads what a host sends: one JSON object, whose fields are checked as they are used."""
 
-import json
 import sys
 
+from wevibe_shell import quick_json
 from wevibe_shell.errors import WvError
 from wevibe_shell.settings import Table
 
@@ -20,7 +20,7 @@ def parse_event(data: bytes) -> Table:
     if len(data) > MAX_EVENT_BYTES:
         raise WvError(f"the hook's input is over {MAX_EVENT_BYTES >> 20} MiB; send the end of a long output")
     try:
-        values = json.loads(data.decode("utf-8-sig", "replace"))
+        values = quick_json.loads(data.decode("utf-8-sig", "replace"))
     except (ValueError, RecursionError) as error:
         raise WvError(f"the hook's input is not JSON ({error}); send one object") from None
     if not isinstance(values, dict):

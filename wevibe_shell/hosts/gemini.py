@@ -3,11 +3,10 @@
 A hook can change each request without touching the history, so the whole block is added to every one.
 """
 
-import json
 import os
-import re
 from binascii import crc32
 
+from wevibe_shell import quick_json
 from wevibe_shell.hosts.agent import Agent, open_agent
 from wevibe_shell.hosts.events import read_event, required
 from wevibe_shell.hosts.hook_events import turn
@@ -122,7 +121,11 @@ def _report(agent: Agent, event: Table) -> None:
 
     call = event.table("tool_input")
     command, result = required(call, "command"), event.table("tool_response").get("llmContent", "")
-    if not only_looks(command) and (found := re.fullmatch(SHELL_RESULT, result)):
+    if only_looks(command):
+        return
+    import re
+
+    if found := re.fullmatch(SHELL_RESULT, result):
         output, exit_code, signal = found.groups()
         agent.report_run(
             command,
@@ -145,7 +148,7 @@ def _finish(subagent: Agent, call: Table, result: Table) -> None:
 def _as_prose(result: str) -> str:
     """An agent with an output schema answers in JSON."""
     try:
-        fields = json.loads(result)
+        fields = quick_json.loads(result)
     except ValueError:
         return result
     values = fields.values() if isinstance(fields, dict) else [fields]

@@ -54,7 +54,7 @@ def take_in(db: Database, project: Project, session: Session, lineage: list[str]
 
 def _correction(db: Database, project: Project, report: HostReport) -> Build | None:
     """A command that is no check, if it does the job of one that was not found: `python3 app.py`."""
-    if report.exit_code != 0 or not runs.has_open_episode(db, project.root) or not runs.misses_a_program(db):
+    if report.exit_code != 0 or not runs.misses_a_program(db, project.root):
         return None
     from wevibe_shell.loop.parsed_run import ParsedRun
     from wevibe_shell.loop.survey import Survey

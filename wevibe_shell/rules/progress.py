@@ -91,6 +91,8 @@ class Progress:
 
     def _extended(self, last: Result, failure: Failure) -> Result:
         now = self.history.now.number
+        if failure == last.latest:
+            return last._replace(last_run=now)
         if is_cut_from(failure, last.latest):
             failure = failure._replace(message=last.latest.message, detail=last.latest.detail, has_cause=True)
         if is_cut_from(last.first, failure):

@@ -1,7 +1,5 @@
 """Says by the table what kind of command a list of words is."""
 
-from fnmatch import fnmatchcase
-
 from wevibe_shell.shell import table
 from wevibe_shell.shell.words import split_line
 
@@ -63,13 +61,23 @@ def _program_named(word: str) -> str | None:
     name = word.rpartition("/")[2].partition("@")[0]
     if name in _PROGRAMS:
         return name
-    return next((pattern for pattern in _PATTERNS if fnmatchcase(name, pattern)), None)
+    return next((pattern for pattern in _PATTERNS if _fits(name, pattern)), None)
 
 
 def _matches(word: str, patterns: "Iterable[str]") -> bool:
-    for pattern in patterns:
-        # Compiling a pattern is slow, and most are plain words or differ in their first letter.
-        may_match = pattern[0] in (word[:1], "*", "[") and ("*" in pattern or "]" in pattern)
-        if word == pattern or (may_match and fnmatchcase(word, pattern)):
-            return True
-    return False
+    first = word[:1]
+    return any(_fits(word, pattern) for pattern in patterns if pattern[0] in (first, "*", "["))
+
+
+def _fits(word: str, pattern: str) -> bool:
+    """The plain parts of a pattern decide most cases, which spares a hook the loading of `fnmatch`."""
+    if "*" not in pattern and "]" not in pattern:
+        return word == pattern
+    parts = [part.rpartition("]")[2] for part in pattern.replace("[", "*").replace("?", "*").split("*")]
+    if not (word.startswith(parts[0]) and word.endswith(parts[-1]) and all(part in word for part in parts)):
+        return False
+    if pattern == f"{parts[0]}*":
+        return True
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(word, pattern)

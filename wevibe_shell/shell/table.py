@@ -205,7 +205,7 @@ EVERYDAY = {
 }
 # Entries that no program is named after.
 PARTS = {
-    "any-command": _runs(),
+    "any-command": Entry({}, other=PROGRAM, unknown="any-program"),
     "script": Entry(_SCRIPTS, f"{_JS_VALUED} -w", other=BUILD, alone=LOOK),
     "any-program": Entry({f"--version --help -V {_LISTING} test* lint* check*": LOOK}),
     "program-later": Entry({}, "-n --name -p -e -v -w -u", other=PROGRAM, unknown=SKIP),

@@ -1,16 +1,9 @@
 """Splits a line of shell into simple commands. Every hook loads this file, so it imports little."""
 
-import re
+from wevibe_shell.shell.tokens import OpenQuote, line_end, next_token
 
 ASSIGNMENT = r"[A-Za-z_]\w*="
 MAX_LINE = 200_000
-_TOKEN = re.compile(
-    r"""(?:[ \t\r]|\\\n)+ | \#[^\n]*
-    | (?P<redirect>\d?<<-?(?!<) | [\d&]?(?:>>|>&|>\||>|<<<|<&|<))
-    | (?P<operator>&&|\|\||\|&|[|;&\n()])
-    | (?P<word>(?:\$\([^()]*+\) | `[^`]*+` | '[^']*+' | "(?:\\.|[^"\\])*+" | \\. | [^\s'"`\\|;&()<>])++)""",
-    re.VERBOSE | re.DOTALL,
-)
 _QUOTING = frozenset("'\"\\")
 _KEYWORDS = frozenset({"if", "for", "while", "until", "case", "function", "{", "!", "eval"})
 
@@ -33,7 +26,9 @@ class Simple:
 def unquote(word: str) -> str:
     if _QUOTING.isdisjoint(word):
         return word
-    import shlex
+    if len(word) > 1 and word[0] == word[-1] != "\\" and word[0] in _QUOTING and _QUOTING.isdisjoint(word[1:-1]):
+        return word[1:-1]
+    import shlex  # It loads `re`.
 
     try:
         return "".join(shlex.split(word.replace("\\\n", "")))
@@ -78,10 +73,11 @@ def _tokens(line: str) -> list[tuple[str, str]]:
     documents: list[str] = []
     at, redirect = 0, ""
     while at < len(line):
-        token = _TOKEN.match(line, at)
-        if token is None:
+        try:
+            kind, end = next_token(line, at)
+        except OpenQuote:
             return []
-        at, kind, text = token.end(), token.lastgroup, token[0]
+        at, text = end, line[at:end]
         if kind == "redirect":
             redirect = text
         elif kind == "word" and redirect:
@@ -93,6 +89,14 @@ def _tokens(line: str) -> list[tuple[str, str]]:
         elif kind:
             tokens.append((kind, text))
         while text == "\n" and documents:
-            end = re.compile(rf"^\t*{re.escape(documents.pop(0))}$", re.MULTILINE).search(line, at)
-            at = end.end() if end else len(line)
+            at = _document_end(line, at, documents.pop(0))
     return tokens
+
+
+def _document_end(text: str, at: int, delimiter: str) -> int:
+    while at < len(text):
+        end = line_end(text, at)
+        if text[at:end].lstrip("\t") == delimiter:
+            return end
+        at = end + 1
+    return len(text)

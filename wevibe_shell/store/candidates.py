@@ -1,10 +1,10 @@
 """The memories offered to sessions, and the episodes that they were recalled for. Hooks load this, so it is light."""
 
-import json
 import time
 from _sqlite3 import Row
 from collections.abc import Sequence
 
+from wevibe_shell import quick_json
 from wevibe_shell.project.session import TERMINAL_PREFIX
 from wevibe_shell.store.connection import Database
 
@@ -261,20 +261,20 @@ def delete_with_text(db: Database, text: str) -> list[str]:
 def delete_of_episodes(db: Database, episodes: list[int]) -> list[str]:
     """Only those that lasted for these episodes alone."""
     ended = "episode IN (SELECT value FROM json_each(?))"
-    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {ended}", (json.dumps(episodes),))
+    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {ended}", (quick_json.dumps(episodes),))
     ids = [row["candidate"] for row in linked]
-    db.execute(f"DELETE FROM recalled_for WHERE {ended}", (json.dumps(episodes),))
-    return _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {PASSING} AND {NO_EPISODE}", json.dumps(ids))
+    db.execute(f"DELETE FROM recalled_for WHERE {ended}", (quick_json.dumps(episodes),))
+    return _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {PASSING} AND {NO_EPISODE}", quick_json.dumps(ids))
 
 
 def delete_questions_of_episodes(db: Database, episodes: list[int]) -> None:
     """Those that wait for these episodes alone. What was decided stays, so no block changes."""
     is_pending = "candidate IN (SELECT id FROM candidates WHERE state = 'pending')"
     links = f"episode IN (SELECT value FROM json_each(?)) AND {is_pending}"
-    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {links}", (json.dumps(episodes),))
+    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {links}", (quick_json.dumps(episodes),))
     ids = [row["candidate"] for row in linked]
-    db.execute(f"DELETE FROM recalled_for WHERE {links}", (json.dumps(episodes),))
-    _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {NO_EPISODE}", json.dumps(ids))
+    db.execute(f"DELETE FROM recalled_for WHERE {links}", (quick_json.dumps(episodes),))
+    _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {NO_EPISODE}", quick_json.dumps(ids))
 
 
 def delete_passing(db: Database, before: float) -> list[str]:

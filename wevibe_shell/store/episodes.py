@@ -1,6 +1,7 @@
 """The open episodes, and the results of all episodes."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -83,8 +84,8 @@ def save(
 ) -> None:
     """`before` are the episodes as they are stored. A result that was only seen again is not written anew."""
     stored = {result.id: result for episode in before for result in episode.results}
-    reds = [(episode.reds, now.at, episode.id) for episode in moved if episode.id]
-    db.executemany("UPDATE episodes SET reds = ?, at = ? WHERE id = ?", reds)
+    reds = [(episode.reds, episode.id) for episode in moved if episode.id]
+    _set_with_time(db, "episodes", "reds", reds, now.at)
     seen_again, written = [], []
     for episode in moved:
         id = episode.id or _add_episode(db, root, episode, now)
@@ -93,9 +94,18 @@ def save(
             if old is None or _lasting(old) != _lasting(result):
                 written.append((result.id, root, episode.key, id, *_columns(result), now.at, *now, command_id))
             elif old.last_run != result.last_run:
-                seen_again.append((result.last_run, now.at, result.id))
-    db.executemany("UPDATE results SET last_run = ?, at = ? WHERE id = ?", seen_again)
+                seen_again.append((result.last_run, result.id))
+    _set_with_time(db, "results", "last_run", seen_again, now.at)
     db.executemany(SAVE_RESULT, written)
+
+
+def _set_with_time(db: Database, table: str, column: str, rows: Iterable[tuple[int, int | None]], at: float) -> None:
+    """Each row is a value and an id. Thousands mostly get the same value, and one statement for them is quicker."""
+    ids_by_value = defaultdict(list)
+    for value, id in rows:
+        ids_by_value[value].append(id)
+    query = f"UPDATE {table} SET {column} = ?, at = ? WHERE id IN (SELECT value FROM json_each(?))"
+    db.executemany(query, [(value, at, json.dumps(ids)) for value, ids in ids_by_value.items()])
 
 
 def _add_episode(db: Database, root: str, episode: Episode, now: Moment) -> int:

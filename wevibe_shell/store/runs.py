@@ -48,10 +48,10 @@ def any_is_red(db: Database, claimed: dict[int, int]) -> bool:
     return any(db.execute(query, (number,)).fetchone() for number in claimed)
 
 
-def misses_a_program(db: Database) -> bool:
-    """Whether any project's open episode may be that of a command that was not found."""
-    query = "SELECT 1 FROM episodes JOIN results ON episode = episodes.id WHERE first LIKE ?"
-    return db.execute(query, ("%: %not found%",)).fetchone() is not None
+def misses_a_program(db: Database, root: str) -> bool:
+    """Whether an open episode may be that of a command that was not found."""
+    query = "SELECT 1 FROM episodes JOIN results ON episode = episodes.id WHERE episodes.root = ? AND first LIKE ?"
+    return db.execute(query, (root, "%: %not found%")).fetchone() is not None
 
 
 def end_run(db: Database, number: int, ended: float) -> None:

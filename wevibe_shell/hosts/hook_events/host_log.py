@@ -1,7 +1,8 @@
 """Reads the JSON lines that a host keeps of a session. Their form is the host's own, so callers have a fallback."""
 
-import json
 import os
+
+from wevibe_shell import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def latest_entries(path: str, holding: str = "") -> "Iterator[dict[str, Any]]":
 
 def _parse(line: bytes) -> "dict[str, Any]":
     try:
-        entry = json.loads(line)
+        entry = quick_json.loads(line.decode("utf-8-sig"))
     except ValueError:
         return {}
     return entry if isinstance(entry, dict) else {}

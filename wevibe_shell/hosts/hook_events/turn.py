@@ -1,8 +1,8 @@
 """What a hook does before the model's turn. Most have nothing to do, and find that out from one query."""
 
-import json
 import os
 
+from wevibe_shell import quick_json
 from wevibe_shell.findings import hooks as findings
 from wevibe_shell.hosts.agent import Agent
 from wevibe_shell.paths import state_path
@@ -88,4 +88,4 @@ def reply(event: str, for_person: "list[str]", **for_model: object) -> None:
     if for_person:
         answer["systemMessage"] = "\n".join(f"wv: {line}" for line in for_person)
     if answer:
-        print(json.dumps(answer), flush=True)
+        print(quick_json.dumps(answer), flush=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_PASS = r"::.[^ \n]*+ PASSED ++\[[ \d%/]++\]\n"
+_PASS = r"::.+ PASSED ++\[[ \d%/]++\]\n"
 # The last of a file's passes stays a line, as what is printed after it may be about that test.
 _STRETCH = re.compile(rf"\n(([^\s:\[]++){_PASS}(?:\2{_PASS})+)(?=\2{_PASS})")
 
