@@ -17,6 +17,7 @@ SLOW = (
     "tests/faults/",
     "tests/process/",
     "tests/findings/test_jev.py",
+    "tests/gate/test_review.py",
     "tests/loop/test_closing.py",
     "tests/loop/test_git.py",
     "tests/loop/test_loop.py",

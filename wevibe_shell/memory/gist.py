@@ -42,8 +42,12 @@ def gist_of_diff(error: str, text: str) -> Gist:
     added = [line for line in telling if line.startswith("+")]
     removed = [line for line in telling if line.startswith("-")]
     likeliest_last = added + _added_for(error, lines)
-    line = max(likeliest_last[::-1] or telling, key=lambda line: "import" not in line and len(line.split()) > 1)
+    line = max(likeliest_last[::-1] or telling, key=_says_something)
     return Gist(error, f"{line[0]} {line[1:].strip()}", "\n".join(removed) if added else "")
+
+
+def _says_something(line: str) -> bool:
+    return "import" not in line and re.search(r"\w", line) is not None
 
 
 def _added_for(error: str, lines: list[str]) -> list[str]:
