@@ -23,3 +23,13 @@ def test_broken_text_gets_the_error_of_json_before_that_is_loaded(text):
     with pytest.raises(json.JSONDecodeError) as expected:
         json.loads(text)
     assert done.stderr.endswith(f"JSONDecodeError: {expected.value}\n")
+
+
+def test_this_python_needs_no_json_for_it():
+    script = "import sys; from wevibe_shell.quick_json import *; dumps(loads('[{}]')); print('json' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_a_python_whose_c_half_differs_gives_the_same(monkeypatch):
+    monkeypatch.setattr(quick_json, "_json", object())
+    assert quick_json.dumps(quick_json.loads('{"a":[1]}')) == '{"a": [1]}'

@@ -1,4 +1,7 @@
-"""JSON for hooks, through the C half of `json`. Loading its other half would take a third of their time."""
+"""JSON for hooks, through the C half of `json`. Loading its other half would take a third of their time.
+
+The C half is private and changes with Python, so `json` itself has the last word on whatever goes wrong there.
+"""
 
 import _json
 
@@ -11,17 +14,16 @@ _WHITE_SPACE = " \t\r\n"
 
 class _Defaults:
     strict = True
-    object_hook = object_pairs_hook = None
+    array_hook = object_hook = object_pairs_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
 
 def loads(text: str) -> "Any":
-    """As `json.loads`, which is left to say what is wrong."""
     bare = text.strip(_WHITE_SPACE)
     try:
         value, end = _json.make_scanner(_Defaults)(bare, 0)  # type: ignore[arg-type]
-    except (StopIteration, ValueError, SystemError):  # Without `json`, Python 3.11 cannot make its error.
+    except Exception:
         value, end = None, -1
     if end == len(bare):
         return value
@@ -31,10 +33,14 @@ def loads(text: str) -> "Any":
 
 
 def dumps(value: object) -> str:
-    """As `json.dumps`."""
-    encode = _json.make_encoder(None, _refuse, _json.encode_basestring_ascii, None, ": ", ", ", False, False, True)
-    return "".join(encode(value, 0))
+    try:
+        encode = _json.make_encoder(None, _refuse, _json.encode_basestring_ascii, None, ": ", ", ", False, False, True)
+        return "".join(encode(value, 0))
+    except Exception:
+        import json
+
+        return json.dumps(value)
 
 
 def _refuse(value: object) -> "Any":
-    raise TypeError(f"a {type(value).__name__} is not JSON")
+    raise TypeError
