@@ -81,8 +81,12 @@ def test_a_reader_that_leaves_ends_the_command(run):
 
 def test_keys_size_and_ctrl_c_on_a_terminal(run):
     probe = """
-        def report(*_): put("%dx%d\\n" % tuple(os.get_terminal_size()))
-        signal.signal(signal.SIGWINCH, report)
+        def report(): put("%dx%d\\n" % tuple(os.get_terminal_size()))
+        # Python would not run a handler for a signal that comes just before input() blocks.
+        signal.signal(signal.SIGWINCH, lambda *_: None)
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGWINCH])
+        report()
+        signal.sigwait([signal.SIGWINCH])
         report()
         put(f"got {input()}\\n")
         wait("never")
