@@ -4,7 +4,7 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 
-from wevibe_shell.cli.common import add_json, print_json
+from wevibe_shell.cli.common import actions_of, add_json, print_json
 from wevibe_shell.errors import WvError
 from wevibe_shell.findings.ledger import STATUSES
 from wevibe_shell.findings.lock import take_lock
@@ -26,21 +26,18 @@ REVIEW_INCOMPLETE = 3
 
 
 def configure(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(required=True, metavar="ACTION")
-    for name, run, summary in (
-        ("check", check, "review the current change now, and print its open findings"),
-        ("watch", watch, "review the change whenever it has moved, every findings.interval_ms"),
-        ("list", list_findings, "list the findings of the last review, resolved ones too"),
-        ("resolve", resolve, "accept or dismiss a finding, with a reason"),
-    ):
-        actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.").set_defaults(run=run)
-    checking = actions.choices["check"]
+    add_action = actions_of(parser)
+    checking = add_action("check", "review the current change now, and print its open findings")
+    watching = add_action("watch", "review the change whenever it has moved, every findings.interval_ms")
+    listing = add_action("list", "list the findings of the last review, resolved ones too")
+    resolving = add_action("resolve", "accept or dismiss a finding, with a reason")
+    for action, run in ((checking, check), (watching, watch), (listing, list_findings), (resolving, resolve)):
+        action.set_defaults(run=run)
     add_json(checking)
     checking.add_argument("--fail", action="store_true", help="exit with 1 on an open finding, 3 if incomplete")
     checking.add_argument("--base", metavar="REF", help="review from the merge base of REF and HEAD")
     checking.add_argument("--trailers", action="store_true", help=f"honour {TRAILER} lines in commit messages")
-    add_json(actions.choices["list"])
-    resolving = actions.choices["resolve"]
+    add_json(listing)
     resolving.add_argument("id", metavar="ID", help="a finding's id, or the start of one")
     resolving.add_argument("--status", choices=STATUSES, required=True, help="true but intended, or not true")
     resolving.add_argument("--reason", metavar="TEXT", required=True, help="why")

@@ -8,6 +8,7 @@ from wevibe_shell.file_kinds import is_generated
 from wevibe_shell.paths import wevibe_home
 from wevibe_shell.project.files import read_text
 from wevibe_shell.project.git import UNBORN, git, object_or_none
+from wevibe_shell.project.peek import STATUS
 from wevibe_shell.project.root import Worktree
 
 MAX_FILES = 20_000
@@ -38,15 +39,7 @@ def changed_files(worktree: Worktree) -> Listing | None:
 
 
 def _git_status(root: str, untracked: bool) -> Listing | None:
-    options = (
-        "--porcelain=v2",
-        "-z",
-        "--branch",
-        "--no-ahead-behind",
-        "--no-renames",
-        "-uall" if untracked else "-uno",
-    )
-    output = git(root, "status", *options)
+    output = git(root, *STATUS, "-uall" if untracked else "-uno")
     return None if output is None else listing_in(os.fsdecode(output))
 
 

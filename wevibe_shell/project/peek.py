@@ -8,7 +8,7 @@ import os
 
 from wevibe_shell.process.system import Quietly, signal
 
-STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall")
+STATUS = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames")
 ONE_THREAD = ("-c", "core.preloadIndex=false", "-c", "index.threads=1")  # The other cores are the command's.
 MAX_BYTES = 1 << 16  # A tree with more to list is not clean.
 DYING_SECONDS = 0.01
@@ -63,7 +63,7 @@ class Peek:
             (os.POSIX_SPAWN_DUP2, writer, 1),
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
-        line = git_line(root, *ONE_THREAD, *STATUS)
+        line = git_line(root, *ONE_THREAD, *STATUS, "-uall")
         try:
             self._pid = os.posix_spawnp("git", line, git_environment(), file_actions=streams, setpgroup=0)
         finally:

@@ -56,7 +56,7 @@ def split_sections(output: bytes, invocation: Invocation) -> list[Section]:
 def _split_boxes(stream: Part) -> Iterator[Part]:
     """At a terminal, pnpm draws each package's output in a box under "folder script$ command"."""
     lines, start = stream.lines, 0
-    for end in [index for index, line in enumerate(lines) if "└" in line and line.startswith("└─ ")]:
+    for end in [index for index, line in enumerate(lines) if line.startswith("└─ ")]:
         top = next((at for at in range(end - 1, -1, -1) if not lines[at].startswith(("│", "["))), end)
         if head := _BOX.match(lines[top]):
             yield stream._replace(lines=lines[start:top])

@@ -260,21 +260,23 @@ def delete_with_text(db: Database, text: str) -> list[str]:
 
 def delete_of_episodes(db: Database, episodes: list[int]) -> list[str]:
     """Only those that lasted for these episodes alone."""
-    ended = "episode IN (SELECT value FROM json_each(?))"
-    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {ended}", (quick_json.dumps(episodes),))
-    ids = [row["candidate"] for row in linked]
-    db.execute(f"DELETE FROM recalled_for WHERE {ended}", (quick_json.dumps(episodes),))
+    ids = _unlink(db, episodes, "TRUE")
     return _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {PASSING} AND {NO_EPISODE}", quick_json.dumps(ids))
 
 
 def delete_questions_of_episodes(db: Database, episodes: list[int]) -> None:
     """Those that wait for these episodes alone. What was decided stays, so no block changes."""
-    is_pending = "candidate IN (SELECT id FROM candidates WHERE state = 'pending')"
-    links = f"episode IN (SELECT value FROM json_each(?)) AND {is_pending}"
-    linked = db.execute(f"SELECT candidate FROM recalled_for WHERE {links}", (quick_json.dumps(episodes),))
-    ids = [row["candidate"] for row in linked]
-    db.execute(f"DELETE FROM recalled_for WHERE {links}", (quick_json.dumps(episodes),))
+    ids = _unlink(db, episodes, "candidate IN (SELECT id FROM candidates WHERE state = 'pending')")
     _delete(db, f"id IN (SELECT value FROM json_each(?)) AND {NO_EPISODE}", quick_json.dumps(ids))
+
+
+def _unlink(db: Database, episodes: list[int], condition: str) -> list[int]:
+    """Returns the candidates that were recalled for these episodes."""
+    links = f"FROM recalled_for WHERE episode IN (SELECT value FROM json_each(?)) AND {condition}"
+    values = (quick_json.dumps(episodes),)
+    ids = [row["candidate"] for row in db.execute(f"SELECT candidate {links}", values)]
+    db.execute(f"DELETE {links}", values)
+    return ids
 
 
 def delete_passing(db: Database, before: float) -> list[str]:
